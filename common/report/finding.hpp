@@ -1,0 +1,71 @@
+/// @file
+/// A finding: one fault in the checked code, as data.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpschool::report {
+
+/// What went wrong. docs/findings.md shows each kind with a wrong and a mended example.
+enum class Kind {
+  not_started,
+  compile_error,
+  wrong_answer,
+  unwritten_output,
+  input_modified,
+  out_of_bounds,
+  misaligned,
+  bad_pointer,
+  uninitialized_read,
+  data_race,
+  barrier_divergence,
+  warp_mask,
+  invalid_launch,
+  api_error,
+  leak,
+  assertion,
+  crash,
+  timeout,
+  technique,
+  unsupported,
+};
+
+/// The kind as it is spelled in JSON, such as "data-race".
+std::string_view name_of(Kind kind);
+
+/// The kind with this JSON spelling, if there is one.
+std::optional<Kind> kind_named(std::string_view name);
+
+/// A line of source code.
+struct Location {
+  std::string file;  ///< Empty when unknown.
+  int line = 0;      ///< Counted from 1; 0 when unknown.
+
+  bool operator==(const Location&) const = default;
+};
+
+/// A remark, shown under the source line that it is about.
+struct Note {
+  Location where;    ///< The line; unknown for a remark that stands alone.
+  std::string text;  ///< Such as "thread 64 of block 0 writes it".
+};
+
+/// One fault: what happened, where, with which numbers, why it matters and what to try.
+struct Finding {
+  Kind kind = Kind::crash;  ///< The class of fault.
+  std::string title;        ///< What happened, such as "data race on shared `sums[64]`".
+  std::vector<Note> notes;  ///< Where and with which numbers. The first with a line takes the blame.
+  std::string advice;       ///< Why it matters and what to try, in whole sentences.
+  std::string test_case;    ///< The case that showed it, such as "n = 255"; empty outside a lesson.
+
+  /// The line that takes the blame.
+  [[nodiscard]] Location location() const;
+
+  /// The whole finding as one paragraph, without source lines.
+  [[nodiscard]] std::string message() const;
+};
+
+}  // namespace warpschool::report

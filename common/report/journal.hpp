@@ -1,0 +1,52 @@
+/// @file
+/// The journal: how a checked process tells the command line what happened.
+///
+/// The checked code may print anything and die at any moment, so results do not travel on its standard
+/// output. Each is appended to a file at once, as one line of JSON, and whatever was written before a crash
+/// can still be read.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "report/finding.hpp"
+#include "report/launch.hpp"
+
+namespace warpschool::report {
+
+/// The environment variable that names the journal's file.
+inline constexpr const char* journal_variable = "WARPSCHOOL_JOURNAL";
+
+/// One test case and its verdict.
+struct CaseResult {
+  std::string name;     ///< Such as "n = 255".
+  bool passed = false;  ///< False too when the process died during the case.
+};
+
+/// Everything that one process wrote.
+struct Journal {
+  std::vector<CaseResult> cases;  ///< In the order in which they began.
+  std::vector<Finding> findings;  ///< Each carries the name of the case during which it was written.
+  std::vector<Launch> launches;   ///< Only when the simulator was asked to count.
+  std::string result;             ///< The JSON text given to record_result(), or empty.
+  bool finished = false;          ///< Whether the process reached record_finished().
+};
+
+/// Records a finding. A process that has no journal prints it to standard error instead.
+void record(const Finding& finding);
+/// Records a launch's counters.
+void record(const Launch& launch);
+/// Records that a test case begins.
+void record_case_begin(const std::string& name);
+/// Records the verdict on the case that began last.
+void record_case_end(bool passed);
+/// Records a document for the command that started this process, such as the outputs of `try`.
+void record_result(const std::string& json_text);
+/// Records that the process did all that it was asked to do.
+void record_finished();
+
+/// Reads a journal. A missing file is an empty journal, and a last line that was cut off is left out.
+Journal read_journal(const std::filesystem::path& file);
+
+}  // namespace warpschool::report

@@ -1,0 +1,28 @@
+/// @file
+/// A finding as a student reads it in a terminal.
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "report/finding.hpp"
+
+namespace warpschool::report {
+
+/// Whether the stream is a terminal, and NO_COLOR and TERM allow colour.
+bool wants_colour(std::FILE* stream);
+
+/// The text with each control character but newline and tab replaced, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// Breaks a paragraph into lines that fit a terminal, each beginning with `prefix` and ending in a newline.
+std::string wrap(std::string_view paragraph, std::string_view prefix);
+
+/// The finding with its source lines, which are read from the files that it names.
+/// @param finding    What to show.
+/// @param colour     Whether to use terminal colours.
+/// @param known_file A file that the reader has been told about; any other is named above its lines.
+std::string to_text(const Finding& finding, bool colour, std::string_view known_file = {});
+
+}  // namespace warpschool::report

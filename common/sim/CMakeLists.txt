@@ -1,0 +1,2 @@
+add_library(warpsim_absent STATIC absent.cpp)
+target_link_libraries(warpsim_absent PUBLIC warpschool_options)

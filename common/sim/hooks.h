@@ -1,0 +1,50 @@
+/// @file
+/// What a test harness can tell the simulator, and ask of it.
+///
+/// A program needs none of this to run on the simulator. These calls add what only a test knows: which
+/// buffers are inputs and outputs, and where one call of the code under test begins and ends. On a real GPU,
+/// link `warpsim_absent` instead of `warpsim`, and they do nothing.
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// What kernels have done since the process began.
+struct WarpsimWork {
+  unsigned long long bytes_loaded;  ///< Read from global memory, summed over all threads.
+  unsigned long long shuffles;      ///< Shuffle instructions, one for each warp that ran one.
+};
+
+/// Returns 1 on the simulator and 0 on a real GPU.
+int warpsim_present(void);
+
+/// Declares an input: a store to it during a call is a finding.
+/// @param data          Its first byte, anywhere inside an allocation from cudaMalloc.
+/// @param bytes         Its exact extent. During a call, the rest of the allocation is out of bounds.
+/// @param element_bytes The size of one element, so that findings can give indices.
+/// @param name          What findings call it.
+void warpsim_mark_input(const void* data, size_t bytes, size_t element_bytes, const char* name);
+
+/// Declares an output: its bytes count as never written, whatever they hold. Mark it anew for each call.
+/// @copydetails warpsim_mark_input
+void warpsim_mark_output(void* data, size_t bytes, size_t element_bytes, const char* name);
+
+/// Says that a call of the code under test begins. Until it ends, `exit` is a finding too.
+/// @param elements  The size of the problem, from which the instruction budget follows.
+/// @param is_repeat Non-zero if the call before had the same size. Memory that grows during two repeats in
+///                  a row is a leak.
+void warpsim_begin_call(size_t elements, int is_repeat);
+
+/// Ends the call: runs all queued work, and records what the checkers found in the journal.
+/// @return How many findings there were. After one, the simulated card may refuse all further work.
+int warpsim_end_call(void);
+
+/// Returns what kernels have done so far; zeros on a real GPU.
+struct WarpsimWork warpsim_work(void);
+
+#ifdef __cplusplus
+}
+#endif
