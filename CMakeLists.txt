@@ -21,6 +21,10 @@ add_library(warpschool_options INTERFACE)
 target_include_directories(warpschool_options INTERFACE "${PROJECT_SOURCE_DIR}/common")
 target_compile_options(warpschool_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 takes `"text" + std::string(...)` for an overlapping copy.
+  target_compile_options(warpschool_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
+endif()
 
 enable_testing()
 add_subdirectory(common/report)
