@@ -1,0 +1,67 @@
+/// @file
+/// The NAME=VALUE arguments of `try`.
+#pragma once
+
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/problem.hpp"
+
+namespace warpschool::harness {
+
+/// A mistake in the arguments. Its message is for the person who typed them.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The size of a matrix.
+struct Shape {
+  int rows;  ///< How many rows.
+  int cols;  ///< How many columns.
+};
+
+/// Values by name. Every function here throws a UsageError when the text does not hold what is asked for.
+class Arguments {
+ public:
+  /// Reads text such as "input=[1, 2, 3] alpha=0.5". Brackets are optional; commas or spaces part the
+  /// numbers.
+  explicit Arguments(std::string_view text);
+
+  /// One or more finite numbers of type int, unsigned long long, float or double.
+  template <typename T>
+  std::vector<T> array(std::string_view name);
+
+  /// Exactly one number, from `low` to `high`.
+  template <typename T>
+  T number(std::string_view name, T low = std::numeric_limits<T>::lowest(),
+           T high = std::numeric_limits<T>::max());
+
+  /// The shape of the array `name`, from nested brackets such as [[1,2],[3,4]], or from `rows` or `cols`.
+  Shape shape(std::string_view name);
+
+  /// Requires two arrays to be equally long.
+  void require_same_length(std::string_view one, std::string_view other);
+
+  /// Refuses each name that has not been asked for, unless it is one of the problem's scalars and agrees with
+  /// it. So `n` may be given, but need not be.
+  void require_all_used(const Problem& problem);
+
+ private:
+  struct Entry {
+    std::string name;
+    std::vector<std::string> words;   // Its numbers, not yet converted.
+    std::vector<size_t> row_lengths;  // Of the inner lists, where brackets are nested.
+    bool used = false;
+  };
+
+  void add(std::string_view name, std::string_view value);
+  [[nodiscard]] bool has(std::string_view name) const;
+  Entry& find(std::string_view name);
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace warpschool::harness

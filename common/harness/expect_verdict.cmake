@@ -1,0 +1,61 @@
+# Checks one answer on the simulator, through the command line, and fails unless the verdict is the expected one.
+#
+#   cmake -DWARPSCHOOL=PROGRAM -DLESSON=NN_name -DFILE=ANSWER.cu [-DEXPECT=pass|KIND] -P expect_verdict.cmake
+#
+# Without EXPECT, the file's first line gives it: `// expect: KIND`. A faulty file must draw exactly one finding.
+# That must blame a line of the file that ends in `// <- here`, or no line at all if none is marked.
+cmake_minimum_required(VERSION 3.25)
+
+file(READ "${FILE}" source)
+if(NOT EXPECT)
+  if(NOT source MATCHES "^// expect: ([a-z-]+)\r?\n")
+    message(FATAL_ERROR "The first line of ${FILE} must be `// expect: KIND`.")
+  endif()
+  set(EXPECT "${CMAKE_MATCH_1}")
+endif()
+
+execute_process(COMMAND "${WARPSCHOOL}" check "${LESSON}" --file "${FILE}" --backend sim --seed 1 --json
+  RESULT_VARIABLE status OUTPUT_VARIABLE verdict ERROR_VARIABLE errors)
+
+function(fail reason)
+  message(NOTICE "${verdict}${errors}")
+  message(FATAL_ERROR "${FILE}: expected ${EXPECT}, but ${reason}.")
+endfunction()
+
+string(JSON count ERROR_VARIABLE malformed LENGTH "${verdict}" findings)
+if(malformed)
+  fail("there is no verdict (${status})")
+endif()
+string(JSON passed GET "${verdict}" passed)
+
+if(EXPECT STREQUAL "pass")
+  if(NOT passed OR NOT status EQUAL 0 OR NOT count EQUAL 0)
+    fail("it drew ${count} findings and exit status ${status}")
+  endif()
+  return()
+endif()
+
+if(passed OR NOT status EQUAL 1 OR NOT count EQUAL 1)
+  fail("it drew ${count} findings and exit status ${status}")
+endif()
+string(JSON kind GET "${verdict}" findings 0 kind)
+if(NOT kind STREQUAL EXPECT)
+  fail("it drew ${kind}")
+endif()
+
+# One list item for each line: first remove the characters that CMake's lists treat specially.
+string(REGEX REPLACE "[][;\\\r]" "" source "${source}")
+string(REPLACE "\n" ";" lines "${source}")
+set(number 0)
+set(marked "")
+foreach(text IN LISTS lines)
+  math(EXPR number "${number} + 1")
+  if(text MATCHES "// <- here$")
+    list(APPEND marked ${number})
+  endif()
+endforeach()
+
+string(JSON line GET "${verdict}" findings 0 line)  # Empty for null.
+if(NOT line IN_LIST marked AND NOT "${line}${marked}" STREQUAL "")
+  fail("it blamed line [${line}], and the marked lines are [${marked}]")
+endif()

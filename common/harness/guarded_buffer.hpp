@@ -1,0 +1,56 @@
+/// @file
+/// The memory for one of solve()'s arrays, laid out so that stray and missing stores leave a trace.
+///
+///     | guard band | the input's values, or poison for an output | guard band |
+///                  ^ data(), 256-byte aligned
+///
+/// The simulator catches a stray access as it happens. A real GPU does not, so there the bands are the only
+/// witness.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "gpu/device_buffer.hpp"
+#include "harness/problem.hpp"
+
+namespace warpschool::harness {
+
+/// Whether a number still holds the bits that an output starts with. As a float or double they are a NaN.
+bool is_poison(const Values& values, size_t index);
+
+/// What a buffer holds after a call.
+struct Contents {
+  Values values;                         ///< The array itself.
+  std::optional<ptrdiff_t> stray_store;  ///< The nearest changed element of a band: below 0, or past the end.
+};
+
+/// One array between two guard bands, in device or host memory. A failed CUDA call throws a CudaError.
+class GuardedBuffer {
+ public:
+  /// The size of each band: more than a whole block of 1024 threads can overrun with one double each.
+  static constexpr size_t band_bytes = size_t{16} * 1024;
+
+  /// Allocates and fills the memory, and tells the simulator what it is. `array` must outlive the buffer.
+  explicit GuardedBuffer(const Array& array);
+
+  /// The pointer that solve() gets.
+  [[nodiscard]] void* data() { return start() + band_bytes; }
+
+  /// Reads the array back, and inspects the bands.
+  [[nodiscard]] Contents read();
+
+ private:
+  struct alignas(256) AlignedBytes {
+    std::byte bytes[256];
+  };
+
+  std::byte* start();
+
+  const Array* array_;
+  DeviceBuffer<std::byte> device_;
+  std::vector<AlignedBytes> host_;  // Used instead of device_ for an array on the host.
+};
+
+}  // namespace warpschool::harness

@@ -1,0 +1,116 @@
+/// @file
+/// The main() of every lesson's runner. The command line starts it, and reads its results from the journal.
+///
+/// It prints nothing unless it cannot run, so that its output is that of the checked code. Its exit status is
+/// 0 for a pass, 1 after a finding, and 2 for bad usage or a broken set-up.
+#include <charconv>
+#include <cstdio>
+#include <sstream>
+
+#include "harness/lesson_test.hpp"
+#include "harness/loader.hpp"
+#include "harness/trial.hpp"
+#include "report/journal.hpp"
+
+namespace warpschool::harness {
+namespace {
+
+constexpr std::string_view usage =
+    "usage: RUNNER test SOLVE.so SEED small|medium|large\n"
+    "       RUNNER try SOLVE.so NAME=VALUE...\n"
+    "       RUNNER try-help";
+
+// What the doctest cases have added.
+std::vector<Case> cases;
+std::string first_example;
+
+void run_doctest_cases() {
+  std::ostringstream log;
+  doctest::Context context;
+  context.setCout(&log);
+  if (context.run() != 0) give_up("The lesson's own test.cpp is at fault:\n" + log.str());
+  if (cases.empty()) give_up("The lesson's own test.cpp adds no case.");
+}
+
+uint64_t parse_seed(const std::string& text) {
+  uint64_t seed = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, seed);
+  if (error != std::errc{} || end != last) give_up("The seed must be a whole number, not `" + text + "`.");
+  return seed;
+}
+
+Sizes parse_sizes(const std::string& text) {
+  if (text == "small") return Sizes::small;
+  if (text == "medium") return Sizes::medium;
+  if (text == "large") return Sizes::large;
+  give_up(usage);
+}
+
+Problem parse_problem(const Lesson& lesson, std::span<const std::string> words) {
+  std::string text;
+  for (const std::string& word : words) text += word + ' ';
+  try {
+    return read_problem(lesson, text);
+  } catch (const UsageError& error) {
+    give_up(error.what());
+  }
+}
+
+int run(std::span<const std::string> words) {
+  run_doctest_cases();
+  const Lesson lesson = describe_lesson();
+  if (words.size() == 1 && words[0] == "try-help") {
+    std::puts(first_example.c_str());
+    return 0;
+  }
+
+  bool passed = false;
+  if (words.size() == 4 && words[0] == "test") {
+    const uint64_t seed = parse_seed(words[2]);
+    const Sizes sizes = parse_sizes(words[3]);
+    void* solve = load_solve(words[1]);
+    passed = solve != nullptr && run_suite(lesson, cases, solve, seed, sizes);
+  } else if (words.size() >= 2 && words[0] == "try") {
+    const Problem problem = parse_problem(lesson, words.subspan(2));
+    void* solve = load_solve(words[1]);
+    passed = solve != nullptr && run_try(lesson, problem, solve);
+  } else {
+    give_up(usage);
+  }
+  report::record_finished();
+  return passed ? 0 : 1;
+}
+
+}  // namespace
+
+void add_case(size_t size, std::string data, std::function<Problem(Random&)> make) {
+  cases.push_back({size, std::move(data), std::move(make)});
+}
+
+void add_case(size_t size, std::function<Problem(Random&)> make) { add_case(size, "", std::move(make)); }
+
+void add_example(const std::string& arguments, const std::string& results) {
+  const Problem problem = read_problem(describe_lesson(), arguments);
+  Arguments stated(results);
+  size_t size = 0;
+  for (const Array& array : problem.arrays) {
+    size = std::max(size, array.values.elements());
+    if (!array.is_output) continue;
+    const std::vector<double> values = stated.array<double>(array.name);
+    INFO("`", array.name, "` for ", arguments);
+    REQUIRE(values.size() == array.values.size());
+    for (size_t i = 0; i < values.size(); ++i) {
+      CHECK(array.values[i] == doctest::Approx(values[i]).epsilon(0.002).scale(0.001));
+    }
+  }
+  if (first_example.empty()) first_example = arguments;
+  add_case(size, "a worked example", [problem](Random&) { return Problem(problem); });
+}
+
+}  // namespace warpschool::harness
+
+// What solve() throws must reach std::terminate: see run_trial().
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  return warpschool::harness::run(std::vector<std::string>(argv + 1, argv + argc));
+}

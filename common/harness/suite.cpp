@@ -1,0 +1,136 @@
+/// @file
+/// The order of the cases, their repeats, and the checks that only a whole suite allows.
+#include "harness/suite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/trial.hpp"
+#include "report/journal.hpp"
+#include "sim/hooks.h"
+
+namespace warpschool::harness {
+namespace {
+
+// A scratch buffer may grow in the first call of a size. Memory that grows in both of the others is a leak.
+constexpr int calls_to_show_a_leak = 3;
+
+/// Such as "n = 255 (only +1 and -1)".
+std::string name_of(const Problem& problem, std::string_view data, int call) {
+  std::string name;
+  for (const auto& [scalar, value] : problem.scalars) {
+    name += fmt::format("{}{} = {}", name.empty() ? "" : ", ", scalar, value);
+  }
+  if (!data.empty()) name += fmt::format(" ({})", data);
+  if (call > 0) name += fmt::format(", call {} of {}", call + 1, calls_to_show_a_leak);
+  return name;
+}
+
+Verdict run_recorded(const Lesson& lesson, const Problem& problem, void* solve, std::string_view data,
+                     int call) {
+  report::record_case_begin(name_of(problem, data, call));
+  Verdict verdict = run_trial(problem, solve, lesson.advice, call > 0);
+  if (verdict.finding) report::record(*verdict.finding);
+  report::record_case_end(verdict.passed);
+  return verdict;
+}
+
+size_t input_elements(const Problem& problem) {
+  size_t count = 0;
+  for (const Array& array : problem.arrays) count += array.is_output ? 0 : array.values.elements();
+  return count;
+}
+
+/// Whether right answers were reached in the way that the lesson teaches. Records a finding if not.
+bool check_technique(const Lesson& lesson, size_t elements) {
+  const WarpsimWork work = warpsim_work();
+  // Every element has at least four bytes, so this leaves room for an answer that needs only some of them.
+  if (work.bytes_loaded < elements) {
+    const std::string numbers = fmt::format(
+        "over all the cases, kernels loaded {} bytes of {} input elements", work.bytes_loaded, elements);
+    report::record(
+        {report::Kind::technique,
+         "the answers are right, but no kernel did the work",
+         {{{}, numbers}},
+         "The host can compute this too, but the lesson is how the GPU does it. Move the arithmetic "
+         "into a `__global__` function, and launch that."});
+    return false;
+  }
+  if (lesson.must_shuffle && work.shuffles == 0) {
+    report::record(
+        {report::Kind::technique,
+         "the answers are right, but no warp shuffle ran",
+         {},
+         "This lesson is about passing values between lanes without memory. Let each thread load one "
+         "element, and get the others with `__shfl_sync` and its kin."});
+    return false;
+  }
+  return true;
+}
+
+/// A member of a JSON object, such as `"c": [1, "nan"]`. Each number keeps the digits of its own type, so
+/// that the float nearest to 0.1 reads 0.1.
+std::string json_member(const std::string& name, const Values& values) {
+  std::string list;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (i != 0) list += ", ";
+    list += std::isfinite(values[i]) ? values.text(i) : '"' + values.text(i) + '"';
+  }
+  return fmt::format(R"("{}": [{}])", name, list);
+}
+
+void record_outputs(const Problem& problem, const std::vector<Contents>& contents) {
+  std::string outputs;
+  std::string expected;
+  for (size_t i = 0; i < problem.arrays.size(); ++i) {
+    const Array& array = problem.arrays[i];
+    if (!array.is_output) continue;
+    const char* comma = expected.empty() ? "" : ", ";
+    expected += comma + json_member(array.name, array.values);
+    if (!contents.empty()) outputs += comma + json_member(array.name, contents[i].values);
+  }
+  report::record_result(fmt::format(R"({{"outputs": {{{}}}, "expected": {{{}}}}})", outputs, expected));
+}
+
+}  // namespace
+
+bool run_suite(const Lesson& lesson, std::vector<Case> cases, void* solve, uint64_t seed, Sizes sizes) {
+  std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) { return a.size < b.size; });
+  const auto count_within = [&](Sizes limit) -> size_t {
+    return std::count_if(cases.begin(), cases.end(),
+                         [&](const Case& one) { return one.size <= static_cast<size_t>(limit); });
+  };
+  const size_t small_count = count_within(Sizes::small);
+  const size_t count = count_within(sizes);
+
+  size_t elements = 0;
+  for (size_t i = 0; i < count; ++i) {
+    // The last small case spans several blocks, so it shows a leak on a path that one block never takes.
+    const int calls = i == 0 || i + 1 == small_count ? calls_to_show_a_leak : 1;
+    for (int call = 0; call < calls; ++call) {
+      Random random(seed, i * calls_to_show_a_leak + call);  // The same data, however far the run goes.
+      const Problem problem = cases[i].make(random);
+      if (!run_recorded(lesson, problem, solve, cases[i].data, call).passed) return false;
+      elements += input_elements(problem);
+    }
+  }
+  return sizes == Sizes::small || warpsim_present() == 0 || check_technique(lesson, elements);
+}
+
+bool run_try(const Lesson& lesson, const Problem& problem, void* solve) {
+  record_outputs(problem, {});  // The expected values are worth having even if solve() never returns.
+  const Verdict verdict = run_recorded(lesson, problem, solve, "", 0);
+  record_outputs(problem, verdict.contents);
+  return verdict.passed;
+}
+
+Problem read_problem(const Lesson& lesson, std::string_view text) {
+  Arguments arguments(text);
+  Problem problem = lesson.read(arguments);
+  arguments.require_all_used(problem);
+  return problem;
+}
+
+}  // namespace warpschool::harness

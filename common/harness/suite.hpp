@@ -1,0 +1,53 @@
+/// @file
+/// Runs a lesson's cases, or one problem of the student's own, and records the results in the journal.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/arguments.hpp"
+#include "harness/problem.hpp"
+#include "harness/random.hpp"
+
+namespace warpschool::harness {
+
+/// What the harness must know of a lesson besides its cases.
+struct Lesson {
+  Problem (*read)(Arguments&);  ///< Makes a problem from the arguments of `try`.
+  std::string advice;           ///< Ends every `wrong-answer` finding: what to look at in this lesson.
+  bool must_shuffle = false;    ///< Whether an answer that runs no warp shuffle misses the point.
+};
+
+/// One test of a solve().
+struct Case {
+  size_t size;       ///< Its elements, which decide when and where it runs.
+  std::string data;  ///< What its values are like, such as "only +1 and -1"; may be empty.
+  std::function<Problem(Random&)> make;  ///< Called only if it runs, and anew for each repeat.
+};
+
+/// How far a run goes. Each value is the size of the largest case that it takes in.
+enum class Sizes : size_t {
+  small = 5'000,                               ///< For a debug build on the simulator: a few blocks.
+  medium = 1'100'000,                          ///< For an optimised build on the simulator.
+  large = std::numeric_limits<size_t>::max(),  ///< For a GPU.
+};
+
+/// Runs the cases from the smallest up, and stops at the first that fails.
+///
+/// The first and the last of the small cases are run three times, with fresh data, to show a leak. If all
+/// pass on the simulator, and more than the small ones ran, it also checks that kernels did the work.
+/// @return Whether nothing was found.
+bool run_suite(const Lesson& lesson, std::vector<Case> cases, void* solve, uint64_t seed, Sizes sizes);
+
+/// Runs one problem, and records its outputs beside the expected ones.
+/// @return Whether nothing was found.
+bool run_try(const Lesson& lesson, const Problem& problem, void* solve);
+
+/// Makes the problem that the arguments of `try` describe, or throws a UsageError.
+Problem read_problem(const Lesson& lesson, std::string_view text);
+
+}  // namespace warpschool::harness

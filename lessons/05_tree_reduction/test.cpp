@@ -1,0 +1,70 @@
+/// @file
+/// The CPU reference and the cases of lesson 05, tree reduction.
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "harness/lesson_test.hpp"
+#include "lesson.hpp"
+
+using namespace warpschool::harness;
+
+namespace {
+
+/// A float holds every whole number up to this one.
+constexpr int largest_exact = 1 << 24;
+
+Problem reduction(const std::vector<float>& input) {
+  double sum = 0;
+  double magnitude = 0;
+  bool whole = true;
+  for (const float x : input) {
+    sum += x;
+    magnitude += std::fabs(x);
+    whole = whole && x == std::trunc(x);
+  }
+  // In any order there are n - 1 additions, and each rounds by at most FLT_EPSILON / 2 of a partial sum,
+  // which `magnitude` bounds. Twice that covers errors that compound, and the rounding of the reference. But
+  // if every partial sum is a whole number that a float holds, nothing rounds at all.
+  const int n = length(input);
+  const double allowed = whole && magnitude <= largest_exact ? 0 : magnitude * (n - 1) * FLT_EPSILON;
+  const std::vector<float> expected{static_cast<float>(sum)};
+  return call_to<decltype(solve)>(
+      in("input", input), out("output", expected, {.tolerance = {.absolute = allowed}}), scalar("n", n));
+}
+
+}  // namespace
+
+Lesson warpschool::harness::describe_lesson() {
+  return {.read = [](Arguments& given) { return reduction(given.array<float>("input")); },
+          .advice =
+              "Does every element reach the sum exactly once? Look at what is new at this size: an odd "
+              "count, the upper half of a block, a second block, or more sums than one block can add."};
+}
+
+TEST_CASE("the worked examples") {
+  add_example("input=3,1,4,1,5,9,2,6", "output=31");
+  add_example("input=0.5,-2,4", "output=2.5");
+}
+
+// The bound on rounding grows with n squared, and soon hides a lost element. So real numbers are for short
+// arrays, and the other cases have sums that are exact in any order.
+TEST_CASE("real numbers") {
+  for (const int n : {1, 2, 7, 33, 257, 1025}) {
+    add_case(n, [n](Random& random) { return reduction(random.reals<float>(n, -10, 10)); });
+  }
+}
+
+TEST_CASE("positive whole numbers, where lost elements cannot cancel") {
+  for (const int n : vector_sizes) {
+    const int largest = std::min(99, largest_exact / n);
+    add_case(n, "whole numbers",
+             [=](Random& random) { return reduction(random.integers<float>(n, 1, largest)); });
+  }
+}
+
+TEST_CASE("+1 and -1, where one lost element shows at any size") {
+  for (const int n : {5, 255, 1000, 2053, 65'537, 10'000'000}) {
+    add_case(n, "only +1 and -1", [n](Random& random) { return reduction(random.signs(n)); });
+  }
+}
