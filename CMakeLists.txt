@@ -11,21 +11,17 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-find_package(CUDAToolkit 12 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(doctest REQUIRED)
-
-# What all of the course's own code is built with. A student's file never is.
-add_library(warpschool_options INTERFACE)
-target_include_directories(warpschool_options INTERFACE "${PROJECT_SOURCE_DIR}/common")
-target_compile_options(warpschool_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>")
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 takes `"text" + std::string(...)` for an overlapping copy.
-  target_compile_options(warpschool_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
-endif()
-
+include(common/cmake/dependencies.cmake)
+include(common/cmake/options.cmake)
 enable_testing()
+
 add_subdirectory(common/report)
 add_subdirectory(common/sim)
+add_subdirectory(common/gpu)
+add_subdirectory(common/harness)
+add_subdirectory(common/cli)
+add_subdirectory(lessons)
+add_subdirectory(common/tests)
+
+include(common/cmake/course.cmake)
+include(common/cmake/editors.cmake)

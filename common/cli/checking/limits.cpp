@@ -1,0 +1,76 @@
+/// @file
+/// Recognises CUDA's libraries by name, and words the findings.
+#include "cli/checking/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cctype>
+
+#include "cli/checking/nvcc.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using report::Finding;
+using report::Note;
+
+constexpr const char* apology =
+    "That is a limit of the simulator, not a fault in your code: run it on a GPU.";
+
+struct Library {
+  std::string_view prefix;
+  std::string_view name;
+};
+
+constexpr auto libraries = std::to_array<Library>({
+    {"cublas", "cuBLAS"},
+    {"cudnn", "cuDNN"},
+    {"cufft", "cuFFT"},
+    {"cusparse", "cuSPARSE"},
+    {"cusolver", "cuSOLVER"},
+    {"curand", "cuRAND's host API"},
+    {"nvrtc", "NVRTC"},
+    {"nccl", "NCCL"},
+});
+
+/// The function that the linker missed or the header that the compiler did, if the message is of that kind.
+std::string missing_name(const std::string& message) {
+  constexpr std::string_view opening = "undefined reference to `";
+  if (message.starts_with(opening))
+    return message.substr(opening.size(), message.rfind('\'') - opening.size());
+  return message.ends_with(": No such file or directory") ? message.substr(0, message.find(':')) : "";
+}
+
+}  // namespace
+
+std::string_view cuda_library_of(std::string_view name) {
+  for (const Library& library : libraries) {
+    if (name.starts_with(library.prefix)) return library.name;
+  }
+  const bool is_driver_call = name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0 &&
+                              name.find_first_of("(.") == std::string_view::npos;
+  return is_driver_call || name == "cuda" ? "the driver API" : "";
+}
+
+std::optional<Finding> use_of_cuda_library(const std::vector<Note>& errors) {
+  for (const Note& error : errors) {
+    const std::string name = missing_name(error.text);
+    if (cuda_library_of(name).empty()) continue;
+    return Finding{.kind = report::Kind::unsupported,
+                   .title = fmt::format("the simulator does not support {}", cuda_library_of(name)),
+                   .notes = {{error.where, fmt::format("`{}` belongs to it", name)}},
+                   .advice = apology};
+  }
+  return std::nullopt;
+}
+
+Finding needs_newer_architecture(const Note& evidence) {
+  return {
+      .kind = report::Kind::unsupported,
+      .title = fmt::format("the simulator does not support anything past compute_{}", simulated_architecture),
+      .notes = {evidence},
+      .advice = fmt::format("This is meant for a newer GPU than the simulated one. {}", apology)};
+}
+
+}  // namespace warpschool::cli

@@ -1,0 +1,22 @@
+/// @file
+/// The limits of the simulator that show before a program runs. Each is refused by name, as our shortcoming.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "report/finding.hpp"
+
+namespace warpschool::cli {
+
+/// The CUDA library to which a function, header or `-l` name belongs, such as "cuBLAS"; "" for any other.
+std::string_view cuda_library_of(std::string_view name);
+
+/// A finding if the build failed for want of such a library's function or header.
+std::optional<report::Finding> use_of_cuda_library(const std::vector<report::Note>& errors);
+
+/// The finding for code or a flag that needs more than compute_75.
+report::Finding needs_newer_architecture(const report::Note& evidence);
+
+}  // namespace warpschool::cli

@@ -1,0 +1,168 @@
+/// @file
+/// nvcc's command lines, and the wording of its failures.
+#include "cli/checking/nvcc.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/checking/diagnostics.hpp"
+#include "cli/checking/limits.hpp"
+#include "cli/checking/source_text.hpp"
+#include "cli/config.hpp"
+#include "cli/error.hpp"
+#include "cli/strings.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/process.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using report::Finding;
+using report::Kind;
+using report::Note;
+
+constexpr double patience = 600;        // Seconds. Thrust under -G takes about 25.
+constexpr size_t most_errors = 5;       // Later ones tend to follow from the first.
+constexpr int newer_architecture = 90;  // The newest that every supported nvcc knows.
+
+/// One use of nvcc.
+struct Compilation {
+  std::vector<fs::path> sources;
+  std::vector<std::string> flags;
+  Target target;
+  fs::path product;
+  std::stop_token stop;
+};
+
+/// nvcc passes paths to a shell in double quotes, where these characters would take effect.
+void require_plain_path(const fs::path& path) {
+  const size_t at = path.string().find_first_of("$`\"\\\n");
+  if (at == std::string::npos) return;
+  throw Error(fmt::format("nvcc cannot work with the `{}` in the path {}. Rename the file or folder.",
+                          path.string()[at], path.string()));
+}
+
+/// A path as the value of an option that takes a list, where a bare comma would split it.
+std::string list_item(const fs::path& path) {
+  require_plain_path(path);
+  return contains(path.string(), ",") ? fmt::format("\"{}\"", path.string()) : path.string();
+}
+
+Outcome run_nvcc(const Compilation& compilation, int architecture) {
+  const fs::path common = fs::path(config::source_dir) / "common";
+  Job job{.words = {config::nvcc, "-ccbin", config::host_compiler, fmt::format("-arch=sm_{}", architecture)},
+          // Messages in English, and temporary files where they are removed even if nvcc is killed.
+          .environment = {{"LC_ALL", "C"}, {"TMPDIR", compilation.product.parent_path()}},
+          .patience = patience,
+          .stop = compilation.stop};
+  // Findings need lines on both sides, and the simulator reads the PTX as text.
+  job.words.insert(job.words.end(), {"-g", compilation.target.debug ? "-G" : "-lineinfo", "--no-compress"});
+  job.words.insert(job.words.end(), {"-cudart", "none", "-o", compilation.product});
+  job.words.insert(job.words.end(), compilation.flags.begin(), compilation.flags.end());
+  job.words.insert(job.words.end(), {"-I", list_item(common), "-I", list_item(common / "cli/include")});
+  for (const fs::path& source : compilation.sources) {
+    require_plain_path(source);
+    job.words.push_back(source);
+  }
+  return run(job);
+}
+
+Finding compile_error(std::vector<Note> errors) {
+  if (std::optional<Finding> finding = look_alike_character(errors.front().where)) return *finding;
+
+  Finding finding{.kind = Kind::compile_error, .title = "the code does not compile"};
+  if (contains(errors.front().text, "expected a \";\""))
+    finding.advice =
+        "nvcc notices a missing semicolon only at the next word, so look at the line before too. ";
+  if (contains(errors.front().text, "reference to `main'"))
+    finding.advice = "A program needs a main(). To run a lesson's solve(), use `./warpschool check`. ";
+  if (errors.size() > 1) finding.advice += "Mend the first error first: the others may only follow from it.";
+  finding.advice = trimmed(finding.advice);
+  errors.resize(std::min(errors.size(), most_errors));
+  finding.notes = std::move(errors);
+  return finding;
+}
+
+/// Tells a fault in the code from a limit of the simulator's, and both from a failure of nvcc itself.
+Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
+                        const std::vector<Note>& errors) {
+  if (outcome.timed_out)
+    return {.kind = Kind::timeout,
+            .title = fmt::format("nvcc was still compiling after {} seconds", patience)};
+  if (errors.empty())
+    throw Error(
+        fmt::format("nvcc failed without finding an error in the code:\n{}", cut_short(outcome.output)));
+
+  if (compilation.target.gpu_architecture == 0) {
+    if (std::optional<Finding> finding = use_of_cuda_library(errors)) return *finding;
+    if (run_nvcc(compilation, newer_architecture).succeeded())
+      return needs_newer_architecture(errors.front());
+  }
+  return compile_error(errors);
+}
+
+Build compile(const Compilation& compilation) {
+  const int architecture = compilation.target.gpu_architecture;
+  const Outcome outcome = run_nvcc(compilation, architecture == 0 ? simulated_architecture : architecture);
+  if (compilation.stop.stop_requested()) return {};
+
+  const Diagnostics diagnostics = read_diagnostics(outcome.output, compilation.sources);
+  Build build{.product = compilation.product, .warnings = diagnostics.warnings};
+  if (!outcome.succeeded()) build.failure = explain_failure(compilation, outcome, diagnostics.errors);
+  return build;
+}
+
+/// Whether the message comes of a clash with the lesson's declaration of solve(), or of its absence.
+bool is_about_solve(const std::string& message) {
+  for (const char* sign :
+       {"symbol `solve' not defined", "\"solve\" has \"C\" linkage", "(\"solve\") redeclared", "'void solve(",
+        "linkage specification is incompatible with previous \"solve\""}) {
+    if (contains(message, sign)) return true;
+  }
+  return false;
+}
+
+/// Whether the error is that solve() differs from its declaration only in what it returns.
+bool is_about_solves_result(const Note& error) {
+  if (!contains(error.text, "distinguished by return type alone") || error.where.line == 0) return false;
+  const std::vector<std::string> lines = lines_of(read_file(error.where.file));
+  return static_cast<size_t>(error.where.line) <= lines.size() &&
+         contains(lines[error.where.line - 1], "solve");
+}
+
+}  // namespace
+
+Build build_library(const Submission& submission, Target target, const fs::path& folder,
+                    const std::stop_token& stop) {
+  // With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same. One
+  // with other parameters either clashes with the declaration or leaves it undefined, which the linker sees.
+  Build build =
+      compile({.sources = {submission.file},
+               .flags = {"-std=c++20", "-x", "cu", "-shared", "-Xcompiler", "-fPIC", "-include",
+                         list_item(submission.lesson.header()), "-Xlinker", "--require-defined=solve"},
+               .target = target,
+               .product = folder / "solve.so",
+               .stop = stop});
+  if (build.failure && !build.failure->notes.empty()) {
+    const Note error = build.failure->notes.front();
+    if (is_about_solve(error.text) || is_about_solves_result(error)) {
+      const int line = error.where.file == submission.file ? error.where.line : 0;
+      build.failure = wrong_solve(submission.lesson, submission.file, line);
+    }
+  }
+  return build;
+}
+
+Build build_program(const std::vector<fs::path>& sources, const std::vector<std::string>& flags,
+                    Target target, const fs::path& folder) {
+  Compilation compilation{
+      .sources = sources, .flags = flags, .target = target, .product = folder / "program"};
+  std::vector<std::string>& words = compilation.flags;
+  // AddressSanitizer's own library must be the first that a program loads.
+  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed", "-lasan"});
+  words.insert(words.end(), {"-L", list_item(fs::path(config::build_dir) / "lib"), "-lwarpsim"});
+  return compile(compilation);
+}
+
+}  // namespace warpschool::cli

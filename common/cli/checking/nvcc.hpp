@@ -1,0 +1,49 @@
+/// @file
+/// Builds checked code with the real nvcc, and turns a failure into a finding.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "cli/checking/submission.hpp"
+#include "report/finding.hpp"
+
+namespace warpschool::cli {
+
+/// The architecture whose PTX the simulator runs: compute_75, the oldest that CUDA 13 builds for.
+inline constexpr int simulated_architecture = 75;
+
+/// What code is built for.
+struct Target {
+  bool debug = false;        ///< Whether to use `-G`, under which no optimisation can erase a fault.
+  int gpu_architecture = 0;  ///< Such as 90 for a real GPU; 0 for the simulator.
+};
+
+/// What came of running nvcc.
+struct Build {
+  std::filesystem::path product;           ///< The library or program.
+  std::optional<report::Finding> failure;  ///< Why there is none: a compile error, or something unsupported.
+  std::vector<report::Note> warnings;      ///< They never fail a build.
+};
+
+/// Builds an answer into a shared library for a lesson's runner. It is linked to no CUDA runtime, and so
+/// calls whichever the runner has.
+/// @param submission The answer.
+/// @param target     What to build it for.
+/// @param folder     An empty folder to work in.
+/// @param stop       Ends the build early; the result then means nothing.
+Build build_library(const Submission& submission, Target target, const std::filesystem::path& folder,
+                    const std::stop_token& stop);
+
+/// Builds a whole program against the simulator.
+/// @param sources Its source files, by absolute paths.
+/// @param flags   More words for nvcc.
+/// @param target  What to build it for.
+/// @param folder  An empty folder to work in.
+Build build_program(const std::vector<std::filesystem::path>& sources, const std::vector<std::string>& flags,
+                    Target target, const std::filesystem::path& folder);
+
+}  // namespace warpschool::cli

@@ -1,0 +1,62 @@
+/// @file
+/// One run of one build under a lesson's runner.
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "cli/checking/nvcc.hpp"
+#include "cli/error.hpp"
+#include "cli/system/process.hpp"
+#include "report/journal.hpp"
+
+namespace warpschool::cli {
+
+/// Where kernels run.
+enum class Backend { sim, gpu };
+
+/// "sim" or "gpu".
+const char* name_of(Backend backend);
+
+/// What one run showed.
+struct Trial {
+  Backend backend = Backend::sim;          ///< Where it ran.
+  std::optional<report::Finding> finding;  ///< The first fault, if there was one.
+  std::vector<report::CaseResult> cases;   ///< The cases that began.
+  std::vector<report::Note> warnings;      ///< The compiler's.
+  std::string output;                      ///< What the checked code printed, cut short.
+  std::string result;                      ///< The runner's JSON document, for `try`.
+};
+
+/// What to ask of a runner: `RUNNER VERB LIBRARY ARGUMENTS...`.
+struct Errand {
+  Backend backend;                     ///< Which of the lesson's two runners.
+  std::string verb;                    ///< "test" or "try".
+  std::vector<std::string> arguments;  ///< What follows the library.
+  std::vector<std::string> wrapper;    ///< A tool to run it under, with its arguments; or nothing.
+};
+
+/// A runner would not begin its errand, as for a malformed value. The message is the runner's.
+class Refusal : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The program that loads an answer to this lesson and tests it.
+std::filesystem::path runner_of(const Lesson& lesson, Backend backend);
+
+/// Runs a build. However the process ends, the trial has a finding unless the runner did all of its work.
+/// @param lesson Whose runner to use.
+/// @param build  The answer. If it failed to build, that is the trial's finding.
+/// @param errand What to ask.
+/// @param stop   Ends the run early; the result then means nothing.
+/// @throws Refusal if the runner will not begin.
+Trial run_trial(const Lesson& lesson, const Build& build, const Errand& errand,
+                const std::stop_token& stop = {});
+
+/// The finding for a process that died or left early, and recorded nothing itself.
+report::Finding sudden_end(const Outcome& outcome);
+
+}  // namespace warpschool::cli

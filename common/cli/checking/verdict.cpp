@@ -1,0 +1,174 @@
+/// @file
+/// Builds side by side, runs on the simulator and then on the GPU, and picks one finding.
+#include "cli/checking/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "cli/checking/sanitizer.hpp"
+#include "cli/checking/source_text.hpp"
+#include "cli/course/progress.hpp"
+#include "cli/course/workspace.hpp"
+#include "cli/error.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/gpu.hpp"
+#include "cli/system/machine.hpp"
+#include "cli/system/terminal.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using report::Finding;
+using report::Kind;
+
+/// How much a trial tells a student, least first.
+enum class Weight { nothing, unsupported, symptom, cause, cause_with_line };
+
+Weight weight_of(const Trial& trial) {
+  if (!trial.finding) return Weight::nothing;
+  switch (trial.finding->kind) {
+    case Kind::unsupported: return Weight::unsupported;
+    case Kind::wrong_answer:
+    case Kind::unwritten_output:
+    case Kind::technique: return Weight::symptom;
+    default: return trial.finding->location().line == 0 ? Weight::cause : Weight::cause_with_line;
+  }
+}
+
+/// Whether to start one more build at once, or only when its result is asked for.
+std::launch policy_for(int builds_at_once) {
+  constexpr uint64_t bytes_for_each = uint64_t{1} << 30;  // Thrust under -G takes 600 MB.
+  const bool has_room =
+      usable_cores() >= builds_at_once && available_memory() >= builds_at_once * bytes_for_each;
+  return has_room ? std::launch::async : std::launch::deferred;
+}
+
+/// Runs both builds. The optimiser can erase a fault, and the -G build is too slow for the larger cases.
+Trial on_simulator(const Submission& submission, const Errand& for_debug, const Errand& for_optimised) {
+  const auto build_and_run = [&](Target target, const Errand& errand, const std::stop_token& stop) {
+    const ScratchFolder folder;
+    return run_trial(submission.lesson, build_library(submission, target, folder.path(), stop), errand, stop);
+  };
+  std::stop_source no_need;
+  std::future<Trial> second =
+      std::async(policy_for(2), build_and_run, Target{}, for_optimised, no_need.get_token());
+  Trial debug = build_and_run({.debug = true}, for_debug, {});
+
+  // The -G build wins a tie: its cases are the smallest, and no optimiser has moved its lines.
+  if (weight_of(debug) == Weight::cause_with_line) {
+    no_need.request_stop();
+    return debug;
+  }
+  Trial optimised = second.get();
+  return debug.finding && weight_of(debug) >= weight_of(optimised) ? debug : optimised;
+}
+
+/// A finding that needs no compiler.
+std::optional<Finding> at_a_glance(const Submission& submission) {
+  const Lesson& lesson = submission.lesson;
+  const bool is_copy = submission.origin == Origin::student;
+  const std::optional<std::string> edited_stub = is_copy ? advice_on_edited_stub(lesson) : std::nullopt;
+
+  if (is_copy && !fs::exists(submission.file)) {
+    return Finding{
+        .kind = Kind::not_started,
+        .title = "not started: the lesson has not been opened",
+        .advice = edited_stub.value_or(fmt::format("Open it: ./warpschool start {}", lesson.number()))};
+  }
+  const std::string text = read_file(submission.file);
+  if (is_stub(lesson, text)) {
+    const std::string invitation = fmt::format(
+        "Open {} in your editor, do what its TODO comments ask, and save it.", shown(submission.file));
+    return Finding{.kind = Kind::not_started,
+                   .title = "not started: the file still equals the stub",
+                   .advice = edited_stub.value_or(invitation)};
+  }
+  if (edited_stub) warn(*edited_stub);
+  return unreadable_source(submission.file, text);
+}
+
+void require_equipment(const Plan& plan) {
+  if (plan.sanitize && plan.backend == Backend::sim)
+    throw Error("--sanitize runs compute-sanitizer on a GPU, so it cannot go with --backend sim.");
+  if ((plan.sanitize || plan.backend == Backend::gpu) && !gpu().usable()) {
+    throw Error(fmt::format("{} needs a GPU, but {}. Leave it out to check on the simulator.",
+                            plan.sanitize ? "--sanitize" : "--backend gpu", gpu().problem));
+  }
+  if (plan.sanitize && !find_sanitizer())
+    throw Error("--sanitize needs compute-sanitizer, which is neither on PATH nor beside nvcc.");
+}
+
+Verdict run_tests(const Submission& submission, const Plan& plan) {
+  const auto test = [&](Backend backend, const char* sizes) {
+    return Errand{backend, "test", {std::to_string(plan.seed), sizes}};
+  };
+  const ScratchFolder gpu_folder;
+  std::stop_source no_need;
+  std::future<std::optional<Build>> for_gpu = std::async(policy_for(3), [&]() -> std::optional<Build> {
+    if (plan.backend == Backend::sim || !gpu().usable()) return std::nullopt;
+    const Target target{.gpu_architecture = gpu().architecture};
+    return build_library(submission, target, gpu_folder.path(), no_need.get_token());
+  });
+
+  Verdict verdict{submission};
+  if (plan.backend != Backend::gpu) {
+    verdict.trials.push_back(
+        on_simulator(submission, test(Backend::sim, "small"), test(Backend::sim, "medium")));
+    if (weight_of(verdict.trials.back()) > Weight::unsupported) {
+      no_need.request_stop();  // A kernel that is known to be faulty could hang the card.
+      return verdict;
+    }
+  }
+  if (const std::optional<Build> build = for_gpu.get()) {
+    Trial& trial =
+        verdict.trials.emplace_back(run_trial(submission.lesson, *build, test(Backend::gpu, "large")));
+    verdict.sanitized = plan.sanitize && !trial.finding;
+    if (verdict.sanitized) trial.finding = sanitize(submission.lesson, *build, test(Backend::gpu, "medium"));
+  }
+  return verdict;
+}
+
+/// Notes a pass, or withdraws one, for the text with this fingerprint.
+void remember(const Verdict& verdict, const std::string& checked) {
+  // If the file was saved during the check, there is no telling which text the verdict is on.
+  const Submission& submission = verdict.submission;
+  if (!fs::exists(submission.file) || fingerprint(read_file(submission.file)) != checked) return;
+  const int status = exit_status_for(verdict.finding());
+  const std::string passed = status == exit_passed ? checked : "";
+  if (status == exit_no_verdict || progress_of(submission.lesson).passed == passed) return;
+  update_progress(submission.lesson, [&](Progress& progress) { progress.passed = passed; });
+}
+
+}  // namespace
+
+const Trial& Verdict::decisive() const { return trials.back().finding ? trials.back() : trials.front(); }
+
+Verdict check(const Submission& submission, const Plan& plan) {
+  require_equipment(plan);
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.backend = plan.backend.value_or(Backend::sim), .finding = finding}}};
+
+  const std::string checked = fingerprint(read_file(submission.file));
+  Verdict verdict = [&] {
+    const Activity activity(fmt::format("Compiling and checking {}", submission.lesson.name()));
+    return run_tests(submission, plan);
+  }();
+  if (submission.origin == Origin::student) remember(verdict, checked);
+  return verdict;
+}
+
+Verdict try_values(const Submission& submission, const std::vector<std::string>& values) {
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.finding = finding}}};
+  const Activity activity("Compiling and running");
+  const Errand errand{Backend::sim, "try", values};
+  return {submission, {on_simulator(submission, errand, errand)}};
+}
+
+int exit_status_for(const std::optional<Finding>& finding) {
+  if (!finding) return exit_passed;
+  return finding->kind == Kind::unsupported ? exit_no_verdict : exit_faulty;
+}
+
+}  // namespace warpschool::cli

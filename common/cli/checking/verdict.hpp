@@ -1,0 +1,44 @@
+/// @file
+/// Judges an answer: which builds run where, in which order, and which finding is the one to show.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/checking/submission.hpp"
+#include "cli/checking/trial.hpp"
+
+namespace warpschool::cli {
+
+/// How to check.
+struct Plan {
+  std::optional<Backend> backend;  ///< Only this one. By default the simulator, then a GPU if there is one.
+  uint64_t seed = 4711;            ///< For the tests' data. It is fixed, so that a verdict can be repeated.
+  bool sanitize = false;           ///< Whether to go on to compute-sanitizer.
+};
+
+/// All that a check showed.
+struct Verdict {
+  Submission submission;      ///< What was checked.
+  std::vector<Trial> trials;  ///< One for each back end that was reached, and so at least one.
+  bool sanitized = false;     ///< Whether compute-sanitizer ran too.
+
+  /// The trial to tell of: the last one that has a finding, or else the first.
+  [[nodiscard]] const Trial& decisive() const;
+  /// The one finding, if there is any.
+  [[nodiscard]] const std::optional<report::Finding>& finding() const { return decisive().finding; }
+};
+
+/// Runs the lesson's tests, and remembers the result if the file is the student's copy.
+/// @throws Error if the file cannot be read, or the plan asks for a GPU or a sanitizer that is not there.
+Verdict check(const Submission& submission, const Plan& plan);
+
+/// Runs the answer on the simulator with the student's own NAME=VALUE words.
+Verdict try_values(const Submission& submission, const std::vector<std::string>& values);
+
+/// The exit status that goes with a finding, or with none.
+int exit_status_for(const std::optional<report::Finding>& finding);
+
+}  // namespace warpschool::cli

@@ -1,0 +1,118 @@
+/// @file
+/// `check`: runs a lesson's tests, or every lesson's.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "cli/command.hpp"
+#include "cli/course/workspace.hpp"
+#include "cli/documents.hpp"
+#include "cli/error.hpp"
+#include "cli/strings.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/terminal.hpp"
+#include "cli/views.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+std::optional<Backend> backend_named(const std::string& word) {
+  if (word.empty()) return std::nullopt;
+  for (const Backend backend : {Backend::sim, Backend::gpu}) {
+    if (word == name_of(backend)) return backend;
+  }
+  throw Error(fmt::format("--backend takes sim or gpu, not `{}`.", word));
+}
+
+class Check : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("LESSON", lesson_,
+                       "The lesson, or `all`; by default the first that you have not passed");
+    choice_.declare(options);
+    options.value("--backend", "sim|gpu", backend_, "Only there; by default the simulator, then any GPU");
+    options.number("--seed", plan_.seed, 0, std::numeric_limits<uint64_t>::max(),
+                   fmt::format("For the tests' data; by default {}", plan_.seed));
+    options.flag("--sanitize", plan_.sanitize, "Go on to compute-sanitizer, on a GPU");
+    options.flag("--json", json_, "Print one JSON document and nothing else");
+  }
+
+  int run() override {
+    plan_.backend = backend_named(backend_);
+    if (lesson_ == "all") return check_all();
+    if (lesson_.empty() && !choice_.file.empty())
+      throw Error("Say which lesson the file answers, as in: ./warpschool check 02 --file FILE");
+
+    const Submission submission = choice_.for_lesson(named_or_current(lesson_));
+    if (submission.origin == Origin::student) open_lesson(submission.lesson);
+    const Verdict verdict = check(submission, plan_);
+    if (json_) {
+      print(check_document(verdict, plan_));
+    } else {
+      show_run(verdict);
+      show_result(verdict);
+      show_way_on(verdict);
+    }
+    return exit_status_for(verdict.finding());
+  }
+
+ private:
+  int check_all() {
+    if (!choice_.file.empty()) throw Error("One file answers one lesson, so --file cannot go with `all`.");
+    std::vector<Verdict> verdicts;
+    for (const Lesson& lesson : all_lessons()) {
+      const Verdict& verdict = verdicts.emplace_back(check(choice_.for_lesson(lesson), plan_));
+      if (json_) continue;
+      show_run(verdict);
+      show_result(verdict);
+    }
+    const auto count = [&](int status) {
+      return std::count_if(verdicts.begin(), verdicts.end(), [&](const Verdict& verdict) {
+        return exit_status_for(verdict.finding()) == status;
+      });
+    };
+    print(json_ ? check_document(verdicts, plan_)
+                : fmt::format("{} of {} lessons passed.\n", count(exit_passed), verdicts.size()));
+    if (count(exit_faulty) > 0) return exit_faulty;
+    return count(exit_no_verdict) > 0 ? exit_no_verdict : exit_passed;
+  }
+
+  /// The command that gives this verdict again.
+  [[nodiscard]] std::string command_for(const Submission& submission) const {
+    std::string line = "./warpschool check " + submission.lesson.number();
+    if (choice_.solution) line += " --solution";
+    if (!choice_.file.empty()) line += " --file " + shell_quoted(choice_.file);
+    if (plan_.backend) line += " --backend " + backend_;
+    if (plan_.sanitize) line += " --sanitize";
+    if (plan_.seed != Plan().seed) line += fmt::format(" --seed {}", plan_.seed);
+    return line;
+  }
+
+  void show_way_on(const Verdict& verdict) const {
+    const Submission& submission = verdict.submission;
+    if (verdict.finding()) {
+      print(fmt::format("Again: {}        Stuck: ./warpschool hint {}\n", command_for(submission),
+                        submission.lesson.number()));
+      return;
+    }
+    show_why_it_works(submission.lesson);
+    if (submission.origin == Origin::student) {
+      show_what_comes_next(submission.lesson);
+    } else {
+      print(fmt::format("Only {} counts towards your progress.\n", shown(copy_of(submission.lesson))));
+    }
+  }
+
+  std::string lesson_;
+  FileChoice choice_;
+  std::string backend_;
+  Plan plan_;
+  bool json_ = false;
+};
+
+const Registration<Check> registration({20, "check",
+                                        "Run a lesson's tests, on the simulator and on any GPU"});
+
+}  // namespace
+}  // namespace warpschool::cli

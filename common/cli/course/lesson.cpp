@@ -1,0 +1,81 @@
+/// @file
+/// Finds the lessons and reads their files.
+#include "cli/course/lesson.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/config.hpp"
+#include "cli/course/markdown.hpp"
+#include "cli/error.hpp"
+#include "cli/strings.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/machine.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+std::string without_leading_zeros(const std::string& digits) {
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+}
+
+bool answers_to(const Lesson& lesson, const std::string& word) {
+  return word == lesson.name() || lesson.number() + "_" + word == lesson.name() ||
+         (!word.empty() && without_leading_zeros(word) == without_leading_zeros(lesson.number()));
+}
+
+}  // namespace
+
+std::string Lesson::title() const {
+  const std::string text = read_file(readme());
+  const std::string first_line = text.substr(0, text.find('\n'));  // "# Lesson 02: Leaky ReLU"
+  return trimmed(first_line.substr(first_line.find(':') + 1));
+}
+
+std::string Lesson::section(std::string_view heading) const {
+  for (const Section& section : sections_of(read_file(readme()))) {
+    if (section.heading == heading) return section.body;
+  }
+  return "";
+}
+
+std::vector<std::string> Lesson::hints() const {
+  std::vector<std::string> hints;
+  for (const Section& section : sections_of(read_file(folder_ / "hints.md"))) hints.push_back(section.body);
+  return hints;
+}
+
+std::string Lesson::signature() const {
+  const std::string code = without_comments(read_file(header()));
+  const size_t begin = code.find("extern \"C\"");
+  if (begin == std::string::npos) throw Error(fmt::format("{} does not declare solve.", shown(header())));
+  return on_one_line(code.substr(begin, code.find(';', begin) - begin));
+}
+
+std::vector<Lesson> all_lessons() {
+  const std::string chosen = variable("WARPSCHOOL_LESSONS");
+  const fs::path lessons = chosen.empty() ? fs::path(config::source_dir) / "lessons" : fs::absolute(chosen);
+  std::vector<fs::path> folders;
+  for (const fs::path& folder : fs::directory_iterator(lessons)) {
+    if (fs::exists(Lesson(folder).stub())) folders.push_back(folder);
+  }
+  if (folders.empty()) throw Error(fmt::format("There are no lessons in {}.", shown(lessons)));
+  std::sort(folders.begin(), folders.end());
+  return {folders.begin(), folders.end()};
+}
+
+Lesson find_lesson(const std::string& word) {
+  // The shell completes a folder's name with a slash.
+  const fs::path path = word.ends_with('/') ? fs::path(word).parent_path() : fs::path(word);
+  const bool is_exercise = path.extension() == ".cu" && path.parent_path().filename() == "exercises";
+  std::string names;
+  for (const Lesson& lesson : all_lessons()) {
+    if (answers_to(lesson, is_exercise ? path.stem() : path.filename())) return lesson;
+    names += "\n  " + lesson.name();
+  }
+  const char* tip = path.extension() == ".cu" ? " To check a file, name its lesson and add --file." : "";
+  throw Error(fmt::format("There is no lesson `{}`.{} The lessons are:{}", word, tip, names));
+}
+
+}  // namespace warpschool::cli

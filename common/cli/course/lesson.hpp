@@ -1,0 +1,52 @@
+/// @file
+/// The lessons, as the folders under lessons/ describe them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpschool::cli {
+
+/// One folder under lessons/.
+class Lesson {
+ public:
+  /// The lesson in this folder, whose name has the form 02_leaky_relu.
+  explicit Lesson(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Such as "02_leaky_relu".
+  [[nodiscard]] std::string name() const { return folder_.filename(); }
+  /// Such as "02".
+  [[nodiscard]] std::string number() const { return name().substr(0, name().find('_')); }
+  /// Such as "Leaky ReLU".
+  [[nodiscard]] std::string title() const;
+
+  /// The lesson's text.
+  [[nodiscard]] std::filesystem::path readme() const { return folder_ / "README.md"; }
+  /// The header that declares solve().
+  [[nodiscard]] std::filesystem::path header() const { return folder_ / "lesson.hpp"; }
+  /// What a student's copy starts as.
+  [[nodiscard]] std::filesystem::path stub() const { return folder_ / "exercise.cu"; }
+  /// The reference solution.
+  [[nodiscard]] std::filesystem::path solution() const { return folder_ / "solution.cu"; }
+
+  /// The Markdown under one `##` heading of the lesson's text, or "" if there is no such heading.
+  [[nodiscard]] std::string section(std::string_view heading) const;
+  /// The hints as Markdown, gentlest first.
+  [[nodiscard]] std::vector<std::string> hints() const;
+  /// The declaration of solve() on one line, without its semicolon.
+  [[nodiscard]] std::string signature() const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// Every lesson, in order.
+std::vector<Lesson> all_lessons();
+
+/// The lesson that a user means by 2, 02, leaky_relu, 02_leaky_relu, or the path of its folder or exercise.
+/// @throws Error, listing the lessons, if there is none.
+Lesson find_lesson(const std::string& word);
+
+}  // namespace warpschool::cli

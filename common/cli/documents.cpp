@@ -1,0 +1,85 @@
+/// @file
+/// Builds the JSON documents.
+#include "cli/documents.hpp"
+
+#include "cli/course/progress.hpp"
+#include "cli/course/workspace.hpp"
+#include "report/json.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string text_of(const Json& document) { return report::dump(document, 2) + '\n'; }
+
+/// The members that `check` and `try` have in common.
+Json common_members(const Verdict& verdict) {
+  Json document{{"lesson", verdict.submission.lesson.name()},
+                {"file", verdict.submission.file.string()},
+                {"passed", !verdict.finding()},
+                {"findings", Json::array()},
+                {"warnings", Json::array()},
+                {"output", verdict.decisive().output}};
+  if (verdict.finding()) document["findings"].push_back(*verdict.finding());
+  for (const report::Note& warning : verdict.decisive().warnings) {
+    document["warnings"].push_back(
+        {{"file", warning.where.file}, {"line", warning.where.line}, {"message", warning.text}});
+  }
+  return document;
+}
+
+Json json_of(const Verdict& verdict, const Plan& plan) {
+  Json document = common_members(verdict);
+  document["seed"] = plan.seed;
+  document["sanitized"] = verdict.sanitized;
+  document["cases"] = Json::array();
+  for (const Trial& trial : verdict.trials) {
+    document["backends"].push_back(name_of(trial.backend));
+    for (const report::CaseResult& result : trial.cases) {
+      document["cases"].push_back(
+          {{"name", result.name}, {"passed", result.passed}, {"backend", name_of(trial.backend)}});
+    }
+  }
+  return document;
+}
+
+}  // namespace
+
+std::string check_document(const Verdict& verdict, const Plan& plan) {
+  return text_of(json_of(verdict, plan));
+}
+
+std::string check_document(const std::vector<Verdict>& verdicts, const Plan& plan) {
+  Json documents = Json::array();
+  for (const Verdict& verdict : verdicts) documents.push_back(json_of(verdict, plan));
+  return text_of(documents);
+}
+
+std::string try_document(const Verdict& verdict) {
+  Json document = common_members(verdict);
+  document["outputs"] = document["expected"] = Json::object();
+  if (!verdict.decisive().result.empty()) document.update(Json::parse(verdict.decisive().result));
+  return text_of(document);
+}
+
+std::string list_document() {
+  Json lessons = Json::array();
+  for (const Lesson& lesson : all_lessons()) {
+    lessons.push_back(
+        {{"lesson", lesson.name()},
+         {"title", lesson.title()},
+         {"state", name_of(state_of(lesson))},
+         {"file", std::filesystem::exists(copy_of(lesson)) ? Json(copy_of(lesson).string()) : Json()},
+         {"hints_seen", progress_of(lesson).hints_seen}});
+  }
+  return text_of(lessons);
+}
+
+std::string report_document(const report::Journal& journal) {
+  return text_of({{"findings", journal.findings}, {"launches", journal.launches}});
+}
+
+std::string error_document(const std::string& message) { return text_of({{"error", message}}); }
+
+}  // namespace warpschool::cli

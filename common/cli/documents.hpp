@@ -1,0 +1,31 @@
+/// @file
+/// The JSON documents that commands print, as docs/commands.md gives them. Each ends in a newline.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/checking/verdict.hpp"
+#include "report/journal.hpp"
+
+namespace warpschool::cli {
+
+/// For `check LESSON --json`.
+std::string check_document(const Verdict& verdict, const Plan& plan);
+
+/// For `check all --json`.
+std::string check_document(const std::vector<Verdict>& verdicts, const Plan& plan);
+
+/// For `try --json`.
+std::string try_document(const Verdict& verdict);
+
+/// For `list --json`.
+std::string list_document();
+
+/// For `sim --report`.
+std::string report_document(const report::Journal& journal);
+
+/// For any command with `--json` that ends without a verdict.
+std::string error_document(const std::string& message);
+
+}  // namespace warpschool::cli

@@ -1,0 +1,29 @@
+/// @file
+/// Notes signals in a flag.
+#include "cli/system/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <initializer_list>
+
+namespace warpschool::cli {
+namespace {
+
+std::atomic<int> received_signal = 0;
+
+void note_signal(int signal) { received_signal = signal; }
+
+}  // namespace
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    // A signal that the caller chose to ignore, as nohup does, stays ignored.
+    if (std::signal(signal, note_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+void throw_if_interrupted() {
+  if (received_signal != 0) throw Interrupted{received_signal};
+}
+
+}  // namespace warpschool::cli

@@ -1,0 +1,24 @@
+/// @file
+/// What this computer has: programs, cores and memory.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace warpschool::cli {
+
+/// The value of an environment variable, or "" if it is not set.
+std::string variable(const char* name);
+
+/// Finds a program as a shell would: by PATH, unless the name holds a slash.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// How many cores this process may use.
+int usable_cores();
+
+/// How many bytes of memory new work can have, within the limit of the container if there is one.
+uint64_t available_memory();
+
+}  // namespace warpschool::cli

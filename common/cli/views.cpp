@@ -1,0 +1,118 @@
+/// @file
+/// Lays out tasks, hints and verdicts.
+#include "cli/views.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/course/markdown.hpp"
+#include "cli/course/progress.hpp"
+#include "cli/course/workspace.hpp"
+#include "cli/strings.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/gpu.hpp"
+#include "cli/system/terminal.hpp"
+#include "report/text.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+constexpr size_t most_warnings = 5;
+
+std::string place_of(const Trial& trial) {
+  return trial.backend == Backend::sim ? "the simulator" : "the " + gpu().name;
+}
+
+std::string whose_code(const Submission& submission) {
+  const char* owner = submission.origin == Origin::student    ? "your "
+                      : submission.origin == Origin::solution ? "the reference solution "
+                                                              : "";
+  return owner + report::printable(shown(submission.file));
+}
+
+void show_warnings(const std::vector<report::Note>& warnings) {
+  for (size_t index = 0; index < std::min(warnings.size(), most_warnings); ++index) {
+    const auto& [where, text] = warnings[index];
+    const std::string line = fmt::format("{}:{}: warning: {}", shown(where.file), where.line, text);
+    print(styled(report::printable(line), Style::attention) + '\n');
+  }
+  if (warnings.size() > most_warnings) print(fmt::format("and {} more\n", warnings.size() - most_warnings));
+  if (!warnings.empty()) print("\n");
+}
+
+void show_output(const std::string& output) {
+  if (output.empty()) return;
+  print("It printed:\n");
+  for (const std::string& line : lines_of(output))
+    print("  " + styled(report::printable(line), Style::faint) + '\n');
+  print("\n");
+}
+
+}  // namespace
+
+std::string label_of(const Lesson& lesson) {
+  return fmt::format("Lesson {}, {}", lesson.number(), lesson.title());
+}
+
+void show_task(const Lesson& lesson) {
+  print(fmt::format("{}\n\n{}\n", styled(label_of(lesson), Style::heading),
+                    for_terminal(lesson.section("The task"))));
+  print(fmt::format("Read first:  {}\nThen edit:   {}\n\n", styled(shown(lesson.readme()), Style::code),
+                    styled(shown(copy_of(lesson)), Style::code)));
+}
+
+void show_next_hint(const Lesson& lesson) {
+  const std::vector<std::string> hints = lesson.hints();
+  const size_t seen = progress_of(lesson).hints_seen;
+  const size_t first = seen < hints.size() ? seen : 0;
+  const size_t end = std::min(seen + 1, hints.size());
+  for (size_t index = first; index < end; ++index) {
+    const std::string heading = fmt::format("{}: hint {} of {}", label_of(lesson), index + 1, hints.size());
+    print(fmt::format("{}\n\n{}\n", styled(heading, Style::heading), for_terminal(hints[index])));
+  }
+  print(end < hints.size() ? fmt::format("Another: ./warpschool hint {}\n", lesson.number())
+                           : fmt::format("There are no more hints. The answer: ./warpschool solution {}\n",
+                                         lesson.number()));
+  if (end > seen) update_progress(lesson, [&](Progress& progress) { progress.hints_seen = end; });
+}
+
+void show_run(const Verdict& verdict) {
+  std::string places;
+  for (const Trial& trial : verdict.trials) places += (places.empty() ? "" : " and ") + place_of(trial);
+  print(fmt::format("{}: {} on {}\n\n", styled(label_of(verdict.submission.lesson), Style::heading),
+                    whose_code(verdict.submission), places));
+  show_warnings(verdict.decisive().warnings);
+  show_output(verdict.decisive().output);
+}
+
+void show_result(const Verdict& verdict) {
+  for (const Trial& trial : verdict.trials) {
+    if (!trial.finding) {
+      const Style style = verdict.finding() ? Style::heading : Style::good;
+      print(styled(fmt::format("Passed all {} cases on {}.", trial.cases.size(), place_of(trial)), style) +
+            '\n');
+      continue;
+    }
+    if (verdict.trials.size() > 1) print(fmt::format("On {}:\n", place_of(trial)));
+    print(report::to_text(*trial.finding, report::wants_colour(stdout), verdict.submission.file.string()));
+  }
+  if (verdict.sanitized && !verdict.trials.back().finding)
+    print("compute-sanitizer's four tools found nothing.\n");
+  if (verdict.finding() && verdict.trials.size() > 1 && !verdict.trials.back().finding)
+    print("To go by the GPU's verdict alone, check with --backend gpu.\n");
+  print("\n");
+}
+
+void show_why_it_works(const Lesson& lesson) {
+  print(fmt::format("{}\n\n{}\n", styled("Why it works", Style::heading),
+                    for_terminal(lesson.section("Why it works"))));
+}
+
+void show_what_comes_next(const Lesson& lesson) {
+  const std::optional<Lesson> next = lesson_after(lesson);
+  print(next ? fmt::format("Next: {}. Open it: ./warpschool start {}\n", label_of(*next), next->number())
+             : "You have passed every lesson.\n");
+}
+
+}  // namespace warpschool::cli

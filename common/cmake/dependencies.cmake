@@ -1,0 +1,35 @@
+# Finds the toolkit and the libraries that the course builds on.
+#
+# Those that are missing are named all at once, and listed in the build folder's missing_packages.txt, from
+# which the launcher learns what to install.
+
+# nvcc runs the same C++ compiler as the rest of the build, so that the checked code and the simulator, which
+# meet in one process, agree on the standard library.
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+endif()
+set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "What CMake's own CUDA targets are built for")
+enable_language(CUDA)
+# Every supported nvcc takes C++20, but CMake 3.25.1 does not know the flag.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+# Editors do not follow a response file.
+set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
+
+find_package(CUDAToolkit 12 REQUIRED)
+find_package(Threads REQUIRED)
+
+set(missing_packages "")
+foreach(package IN ITEMS CLI11 doctest fmt nlohmann_json)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND)
+    string(TOLOWER ${package} name_on_conda_forge)
+    list(APPEND missing_packages ${name_on_conda_forge})
+  endif()
+endforeach()
+
+list(JOIN missing_packages " " missing_packages)
+file(WRITE "${PROJECT_BINARY_DIR}/missing_packages.txt" "${missing_packages}\n")
+if(missing_packages)
+  message(FATAL_ERROR "Missing libraries: ${missing_packages}. ./warpschool installs them; see docs/setup.md.")
+endif()

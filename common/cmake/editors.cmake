@@ -1,0 +1,14 @@
+# Puts the .cu files into compile_commands.json, for editors. The command line compiles them itself when it
+# checks them, so this target is never built. The .clangd file turns nvcc's flags into clang's.
+
+file(GLOB_RECURSE course_files CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/lessons/*.cu" "${PROJECT_SOURCE_DIR}/solutions/*.cu")
+file(GLOB student_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/exercises/[0-9][0-9]_*.cu")
+
+add_library(for_editors OBJECT EXCLUDE_FROM_ALL ${course_files} ${student_files})
+target_include_directories(for_editors PRIVATE
+  "${PROJECT_SOURCE_DIR}/common" "${PROJECT_SOURCE_DIR}/common/cli/include" "${CMAKE_CURRENT_LIST_DIR}/clang_cuda")
+# nvcc finds these by itself, but an editor does not.
+foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)
+  target_compile_options(for_editors PRIVATE "-I${folder}" "-I${folder}/cccl")
+endforeach()

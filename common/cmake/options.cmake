@@ -1,0 +1,18 @@
+# The target warpschool_options: what all of the course's own code is built with. A student's file never is.
+
+option(WARPSCHOOL_SANITIZE "Build the course's own C++ under AddressSanitizer and UBSan" OFF)
+
+set(cxx_options -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 takes `"text" + std::string(...)` for an overlapping copy.
+  list(APPEND cxx_options -Wno-restrict)
+endif()
+
+add_library(warpschool_options INTERFACE)
+if(WARPSCHOOL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  list(APPEND cxx_options ${sanitizers} -fno-omit-frame-pointer)
+  target_link_options(warpschool_options INTERFACE "$<$<LINK_LANGUAGE:CXX>:${sanitizers}>")
+endif()
+target_compile_options(warpschool_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
+target_include_directories(warpschool_options INTERFACE "${PROJECT_SOURCE_DIR}/common")

@@ -1,0 +1,22 @@
+# Everything that the course needs, from conda-forge. ./warpschool installs whichever of these you lack into
+# .tools/, so you need not use this file yourself. To have them all in an environment of your own:
+#
+#   micromamba create -f environment.yml && micromamba activate warpschool
+name: warpschool
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The CUDA toolkit. It needs no GPU and no driver.
+  - cuda-version=13.0
+  - cuda-nvcc
+  - libcurand-dev
+  # A host compiler that every nvcc from 12.0 on accepts.
+  - gxx=12
+  - cmake>=3.25
+  - ninja
+  - cli11
+  - doctest
+  # Later builds of fmt need a newer C++ library than Debian 12 and Ubuntu 22.04 link against.
+  - fmt=10
+  - nlohmann_json
