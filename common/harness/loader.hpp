@@ -14,8 +14,7 @@ void* load_solve(const std::string& library);
 
 /// What it means that the checked code uses a symbol that nothing defines.
 /// @param symbol       As the linker spells it.
-/// @param on_simulator Whether the simulator stands in for CUDA, in which case a missing part of CUDA is its
-/// fault.
+/// @param on_simulator Whether the simulator stands in for CUDA, and so may be what lacks it.
 report::Finding missing_symbol(const std::string& symbol, bool on_simulator);
 
 }  // namespace warpschool::harness

@@ -2,8 +2,7 @@
 /// Column softmax: turn each column of a row-major matrix into probabilities that add up to 1.
 
 /// Applies softmax down the columns.
-/// @param input  The rows * cols values, in device memory. They may be as large or as small as a double can
-/// be.
+/// @param input  The rows * cols values, in device memory. They may be any finite doubles.
 /// @param output Room for as many results, in device memory.
 /// @param rows   How many rows there are.
 /// @param cols   How many columns there are.

@@ -5,8 +5,7 @@
 /// Applies softmax down each column: each result is exp of its input, over the sum of exp of that column.
 ///
 /// Both matrices are row-major: row r of column c is at index `r * cols + c`. They are in device memory, are
-/// 256-byte aligned and do not overlap. It is called many times, and may return while its kernels are still
-/// running.
+/// 256-byte aligned and do not overlap. It is called many times, and may return while its kernels still run.
 /// @param input  The values, which may be any finite doubles. They must stay unchanged.
 /// @param output Room for as many results. It holds rubbish at first.
 /// @param rows   How many rows there are: at least 1.

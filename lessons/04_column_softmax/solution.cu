@@ -3,8 +3,7 @@
 
 /// Walks down one column in each thread, three times. The grid must have at least `cols` threads.
 ///
-/// Neighbouring threads own neighbouring columns, so at each step a warp reads 32 doubles that lie side by
-/// side.
+/// Neighbouring threads own neighbouring columns, so at each step a warp reads 32 doubles in a row.
 __global__ void column_softmax(const double* input, double* output, int rows, int cols) {
   const int col = blockIdx.x * blockDim.x + threadIdx.x;
   if (col >= cols) return;

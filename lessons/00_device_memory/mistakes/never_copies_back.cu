@@ -1,7 +1,6 @@
 // expect: unwritten-output
 /// @file
-/// Waiting for the kernel moves no data. The results are right, but they are freed without ever leaving the
-/// GPU.
+/// Waiting for the kernel moves no data. The results are right, but they are freed without leaving the GPU.
 #include "gpu/device_buffer.hpp"
 
 __global__ void double_each(float* values, int n) {

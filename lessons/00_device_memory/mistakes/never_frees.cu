@@ -1,7 +1,6 @@
 // expect: leak
 /// @file
-/// The pointer goes out of scope, but the memory stays allocated. Every answer is right until the card is
-/// full.
+/// The pointer goes out of scope, but the memory stays allocated. All is well until the card is full.
 
 __global__ void double_each(float* values, int n) {
   if (const int i = blockIdx.x * 256 + threadIdx.x; i < n) values[i] *= 2.0f;

@@ -1,7 +1,6 @@
 // expect: technique
 /// @file
-/// Every sum is right, but the GPU only stored the arrays: they cross to the host and back, and no kernel
-/// runs.
+/// Every sum is right, but the GPU only stored the arrays: the host adds them, and no kernel runs.
 #include <vector>
 
 std::vector<float> download(const float* device_values, int n) {

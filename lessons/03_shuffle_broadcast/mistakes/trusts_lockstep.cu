@@ -1,8 +1,7 @@
 // expect: data-race
 /// @file
 /// One lane posts its value in shared memory and the others read it at once. The lanes of a warp usually move
-/// together, but nothing promises it: a `__syncwarp()` must lie between the two. A shuffle has the wait built
-/// in.
+/// together, but nothing promises it: a `__syncwarp()` must lie between the two. A shuffle includes the wait.
 
 __global__ void exchange(const int* input, int* broadcast, int* shifted, int src_lane, int delta, int n) {
   __shared__ int posted;

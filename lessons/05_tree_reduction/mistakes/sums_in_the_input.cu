@@ -1,7 +1,6 @@
 // expect: input-modified
 /// @file
-/// The sum is right, but the tree was built in the caller's array. Having to cast `const` away was the
-/// warning.
+/// The sum is right, but the tree was built in the caller's array. The `const_cast` was the warning.
 
 __global__ void add_pairs(float* values, int gap, int n) {
   const size_t i = size_t{2} * gap * (blockIdx.x * blockDim.x + threadIdx.x);

@@ -1,0 +1,9 @@
+if(NOT TARGET warpsim)
+  return()
+endif()
+add_executable(gpu_tests gpu_test.cpp)
+target_link_libraries(gpu_tests PRIVATE warpschool_gpu warpschool_doctest warpsim)
+
+# Some calls fail on purpose. With a journal, the simulator's findings on them do not change the exit status.
+add_test(NAME gpu COMMAND gpu_tests)
+set_tests_properties(gpu PROPERTIES LABELS course ENVIRONMENT WARPSCHOOL_JOURNAL=/dev/null)
