@@ -1,15 +1,11 @@
 # The command line. A new file in commands/ is a new command: there is no list to add it to.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(warpschool_cli ${sources})
-set_target_properties(warpschool_cli PROPERTIES
-  OUTPUT_NAME warpschool RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(warpschool_cli PRIVATE warpschool_report CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
+# What the commands share.
+file(GLOB parts CONFIGURE_DEPENDS checking/*.cpp course/*.cpp system/*.cpp)
+add_library(warpschool_cli_parts STATIC ${parts} command.cpp documents.cpp strings.cpp views.cpp)
+target_link_libraries(warpschool_cli_parts PUBLIC warpschool_report CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 # Only the driver's header: the driver itself is loaded when the program runs, if there is one.
-target_include_directories(warpschool_cli SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-
-# It spends its life waiting for nvcc, so optimising it would only lengthen a student's first build.
-target_compile_options(warpschool_cli PRIVATE -O0)
+target_include_directories(warpschool_cli_parts SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
 if(WARPSCHOOL_SANITIZE)
   set(sanitized true)
@@ -17,4 +13,18 @@ else()
   set(sanitized false)
 endif()
 configure_file(config.hpp.in generated/cli/config.hpp @ONLY)
-target_include_directories(warpschool_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_include_directories(warpschool_cli_parts PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(warpschool_cli main.cpp ${commands})
+target_link_libraries(warpschool_cli PRIVATE warpschool_cli_parts)
+set_target_properties(warpschool_cli PROPERTIES
+  OUTPUT_NAME warpschool RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# A student's first command waits for this build. The program spends its life waiting for nvcc, so it is not
+# optimised, and the headers that nearly every file needs are read only once.
+target_compile_options(warpschool_cli_parts PUBLIC -O0)
+foreach(target IN ITEMS warpschool_cli_parts warpschool_cli)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <filesystem> <fstream> <functional> <map> <optional> <sstream> <thread> <vector> <fmt/core.h>)
+endforeach()
