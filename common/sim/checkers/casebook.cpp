@@ -1,0 +1,78 @@
+/// @file
+/// The rules for cause and symptom.
+#include "sim/checkers/casebook.hpp"
+
+#include <algorithm>
+
+#include "report/journal.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+using report::Kind;
+
+constexpr size_t most_findings = 10;
+
+/// After a fault in synchronisation, a thread may read what another has not written yet.
+bool explains_undefined_values(Kind kind) {
+  return kind == Kind::data_race || kind == Kind::barrier_divergence || kind == Kind::warp_mask;
+}
+
+/// Threads that skip a barrier race, and so do threads that a missing guard lets into their neighbours' data.
+bool explains_races(Kind kind) { return kind == Kind::barrier_divergence || kind == Kind::out_of_bounds; }
+
+}  // namespace
+
+void Casebook::add(const report::Finding& finding) {
+  if (finding.kind == Kind::uninitialized_read) {
+    if (undefined_use_ || of_this_work_ || !recorded_.empty()) return;
+    undefined_use_ = finding;
+    undefined_use_is_recent_ = work_ != nullptr;
+    return;
+  }
+  if (explains_undefined_values(finding.kind)) undefined_use_.reset();
+  if (undefined_use_ && undefined_use_is_recent_) of_this_work_.swap(undefined_use_);
+  record(undefined_use_);
+
+  if (!of_this_work_ || (of_this_work_->kind == Kind::data_race && explains_races(finding.kind))) {
+    of_this_work_ = finding;
+  }
+  if (work_ == nullptr) record(of_this_work_);
+}
+
+void Casebook::record(std::optional<report::Finding>& finding) {
+  if (!finding) return;
+  const bool is_known = std::any_of(recorded_.begin(), recorded_.end(), [&](const report::Finding& earlier) {
+    return earlier.kind == finding->kind && earlier.location() == finding->location();
+  });
+  if (!is_known && recorded_.size() < (in_call_ ? 1 : most_findings)) {
+    report::record(recorded_.emplace_back(*finding));
+  }
+  finding.reset();
+}
+
+void Casebook::settle() {
+  record(of_this_work_);
+  record(undefined_use_);
+}
+
+void Casebook::end_call() {
+  settle();
+  in_call_ = false;
+}
+
+void Casebook::on_call_begin(bool /*is_repeat*/) {
+  settle();
+  recorded_.clear();
+  in_call_ = true;
+}
+
+void Casebook::on_work_begin(const Work& work) { work_ = &work; }
+
+void Casebook::on_work_end(const Work& /*work*/) {
+  record(of_this_work_);
+  work_ = nullptr;
+  undefined_use_is_recent_ = false;
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,77 @@
+/// @file
+/// Names for threads and memory.
+#include "sim/checkers/checker.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+std::string index_text(Dim3 size, uint64_t number) {
+  const Dim3 index = size.index_of(number);
+  if (size.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
+  return size.y > 1 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
+}
+
+const char* adjective_for(Space space) {
+  switch (space) {
+    case Space::shared: return "shared ";
+    case Space::constant: return "constant ";
+    case Space::managed: return "managed ";
+    case Space::pinned: return "pinned ";
+    default: return "";
+  }
+}
+
+}  // namespace
+
+std::string thread_name(const Actor& actor, Dim3 grid, Dim3 block) {
+  return fmt::format("thread {} of block {}", index_text(block, actor.thread), index_text(grid, actor.block));
+}
+
+const char* verb_for(Action action) {
+  return action == Action::load ? "reads" : action == Action::store ? "writes" : "atomically updates";
+}
+
+size_t element_size(const Label& memory, size_t width) {
+  if (memory.element_size != 0) return memory.element_size;
+  return width <= sizeof(double) ? width : 0;  // A wider access may be a vector of anything.
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::vector<MakeChecker>& checker_makers() {
+  static auto* makers = new std::vector<MakeChecker>;  // The runtime may first be used at exit.
+  return *makers;
+}
+
+report::Note Checker::note(LineId line, std::string text) const {
+  if (line == no_line && casebook.work() != nullptr) line = casebook.work()->line;
+  return {casebook.locate(line), std::move(text)};
+}
+
+std::string Checker::who(const Actor& actor) const {
+  if (actor.thread < 0) return actor.call.empty() ? "the host" : actor.call;
+  return thread_name(actor, casebook.work()->grid, casebook.work()->block);
+}
+
+std::string Checker::name_of(const Label& memory) const {
+  if (memory.is_dynamic) return "dynamic shared memory";
+  if (memory.space == Space::local) return "a local array";
+  if (!memory.name.empty()) return fmt::format("{}`{}`", adjective_for(memory.space), memory.name);
+  const int line = casebook.locate(memory.allocated_at).line;
+  if (line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
+  return fmt::format("the {}buffer from line {}", adjective_for(memory.space), line);
+}
+
+std::string Checker::element_of(const Label& memory, int64_t offset, size_t width) const {
+  offset -= static_cast<int64_t>(memory.begin);
+  const auto size = static_cast<int64_t>(element_size(memory, width));
+  if (size == 0 || offset % size != 0) return fmt::format("byte {} of {}", offset, name_of(memory));
+  if (memory.name.empty()) return fmt::format("element {} of {}", offset / size, name_of(memory));
+  const bool is_scalar = offset == 0 && memory.end == width && memory.element_size == 0;
+  if (is_scalar) return name_of(memory);
+  return fmt::format("{}`{}[{}]`", adjective_for(memory.space), memory.name, offset / size);
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,65 @@
+/// @file
+/// What all checkers share: how they are made, and how they name threads, memory and lines.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "sim/checkers/casebook.hpp"
+
+namespace warpschool::sim {
+
+using report::Kind;
+
+/// An observer that turns some events into findings.
+class Checker : public Observer {
+ public:
+  /// Its findings will go to this casebook.
+  explicit Checker(Casebook& its_casebook) : casebook(its_casebook) {}
+
+ protected:
+  /// A remark on a line. Inside a library's own kernel no line is the user's, so it takes the launch's.
+  [[nodiscard]] report::Note note(LineId line, std::string text) const;
+
+  /// "thread 5 of block 2", for a thread of the running kernel; or the runtime call; or "the host".
+  [[nodiscard]] std::string who(const Actor& actor) const;
+
+  /// "shared `sums`", "`output`" or "the buffer from line 12".
+  [[nodiscard]] std::string name_of(const Label& memory) const;
+
+  /// "shared `sums[64]`", or "element 64 of the buffer from line 12", for an access of this width.
+  [[nodiscard]] std::string element_of(const Label& memory, int64_t offset, size_t width) const;
+
+  Casebook& casebook;  ///< Where findings go.
+};
+
+/// "thread 5 of block 2", or "thread (5, 1) of block (0, 3)" where there are more dimensions.
+std::string thread_name(const Actor& actor, Dim3 grid, Dim3 block);
+
+/// "reads", "writes" or "atomically updates".
+const char* verb_for(Action action);
+
+/// The size in bytes of the elements in which to count an access of this width; 0 to count in bytes.
+size_t element_size(const Label& memory, size_t width);
+
+/// "1 byte" or "8 bytes".
+std::string counted(uint64_t count, std::string_view noun);
+
+/// Makes a checker.
+using MakeChecker = std::unique_ptr<Checker> (*)(Casebook&);
+
+/// The makers of all checkers.
+std::vector<MakeChecker>& checker_makers();
+
+/// Adds a checker to the list when the library is loaded. Each checker's file ends with one of these.
+template <class SomeChecker>
+struct Enlist {
+  Enlist() {
+    checker_makers().push_back([](Casebook& casebook) -> std::unique_ptr<Checker> {
+      return std::make_unique<SomeChecker>(casebook);
+    });
+  }
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,53 @@
+/// @file
+/// Changes to a buffer that a test has declared an input.
+#include "sim/checkers/checker.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+class Inputs : public Checker {
+ public:
+  using Checker::Checker;
+
+  void on_call_begin(bool /*is_repeat*/) override { reported_ = false; }
+
+  void on_access(const Access& access) override {
+    if (access.action == Action::load || access.region.role != Role::input) return;
+    const int lane = first_lane(access.lanes);
+    report(Actor::in(access.place, lane), access.region.label, access.offsets[lane], access.width);
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    if (transfer.action == Action::load || transfer.region.role != Role::input) return;
+    report({.line = casebook.work()->line, .call = casebook.work()->name}, transfer.region.label,
+           transfer.offset, 0);
+  }
+
+  void on_release(const Region& region, const Actor& actor) override {
+    if (region.role == Role::none || !casebook.in_call()) return;
+    casebook.add({Kind::bad_pointer,
+                  "the caller's buffer is freed",
+                  {note(actor.line, fmt::format("{} frees {}", who(actor), name_of(region.label)))},
+                  "It belongs to the caller, who will use it again. Free only what you allocated."});
+  }
+
+ private:
+  void report(const Actor& actor, const Label& input, uint64_t offset, size_t width) {
+    if (!casebook.in_call() || reported_) return;
+    reported_ = true;
+    casebook.add({Kind::input_modified,
+                  fmt::format("write to the input {}", name_of(input)),
+                  {note(actor.line, fmt::format("{} writes {}", who(actor),
+                                                element_of(input, static_cast<int64_t>(offset), width)))},
+                  "The caller still needs its input, which is why the pointer is const. Keep partial results "
+                  "in shared "
+                  "memory, in the output, or in a buffer of your own."});
+  }
+
+  bool reported_ = false;
+};
+
+const Enlist<Inputs> inputs;
+
+}  // namespace
+}  // namespace warpschool::sim

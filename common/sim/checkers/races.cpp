@@ -1,0 +1,163 @@
+/// @file
+/// Data races: two accesses to one place, one of them a write, that order.hpp does not order.
+#include <utility>
+
+#include "sim/checkers/order.hpp"
+#include "sim/checkers/race_finding.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+Strength strength_of(const Access& access) {
+  if (access.ordering.scope == Scope::none) return Strength::plain;
+  if (access.ordering.is_volatile && access.region.label.space == Space::shared)
+    return Strength::volatile_shared;
+  return access.ordering.scope == Scope::block ? Strength::block : Strength::device;
+}
+
+/// Whether every access that would race with `old` would also race with `fresh`, which comes after it.
+bool stands_in_for(Stamp fresh, Stamp old) {
+  return (fresh.writes() || !old.writes()) && fresh.strength() <= old.strength();
+}
+
+class Races : public RaceReporter {
+ public:
+  using RaceReporter::RaceReporter;
+
+  void on_work_begin(const Work& work) override {
+    order_.begin_work(work);
+    found_ = false;
+  }
+  void on_idle() override { order_.forget_work(); }
+  void on_block_run(uint64_t block) override { order_.run_block(block); }
+  void on_block_end(uint64_t block) override { order_.end_block(block); }
+  void on_barrier(const Place& /*place*/) override { order_.pass_barrier(); }
+  void on_warp_sync(const Place& place, LaneMask lanes, bool whole_warp) override {
+    order_.sync_warp(place.warp, lanes, whole_warp);
+  }
+  void on_fence(const Place& place, LaneMask lanes, Scope scope) override {
+    order_.fence(place.warp, lanes, scope);
+  }
+  void on_release(const Region& region, const Actor& /*actor*/) override { histories_.erase(&region); }
+
+  void on_access(const Access& access) override {
+    const Space space = access.region.label.space;
+    if (space == Space::local || (space == Space::constant && !access.region.is_variable) || found_) return;
+    if (access.ordering.scope != Scope::none) order_.use_flags(access);
+
+    const Cells cells = cells_of(access.region, access.width, access.width);
+    const Stamp of_lane_0 = Stamp::of(order_.now(), access.place.thread(0), access.place.line,
+                                      strength_of(access), access.action != Action::load);
+    for (size_t part = 0; part < access.width >> cells.shift; ++part) {
+      for_each_lane(access.lanes, [&](int lane) {
+        touch(cells, (access.offsets[lane] >> cells.shift) + part, {of_lane_0.bits + lane});
+      });
+    }
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    if (casebook.work()->is_alone || found_) return;
+    const Cells cells = cells_of(transfer.region, transfer.offset | transfer.bytes, 0);
+    const Stamp stamp = Stamp::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load);
+    for (size_t cell = 0; cell < transfer.bytes >> cells.shift; ++cell)
+      touch(cells, (transfer.offset >> cells.shift) + cell, stamp);
+  }
+
+ private:
+  /// One region's history, unpacked for the lanes of one access.
+  struct Cells {
+    const Region& region;
+    size_t width;
+    int shift;
+    uint64_t horizon;  ///< Stamps below this come before the access.
+    Stamp* writes;
+    std::array<Stamp*, 2> others;
+  };
+
+  Cells cells_of(const Region& region, size_t alignment, size_t width) {
+    History& history = histories_.try_emplace(&region, region.size).first->second;
+    history.fit(alignment);
+    return {region,
+            width,
+            history.cell_shift(),
+            Stamp::first_at(order_.horizon(region.label.space)),
+            history.writes(),
+            {history.others(0), history.others(1)}};
+  }
+
+  void touch(const Cells& cells, size_t cell, Stamp stamp) {
+    // The first of the others is the later one. Nearly always, neither it nor the write is recent.
+    if (std::max(cells.writes[cell].bits, cells.others[0][cell].bits) < cells.horizon) {
+      (stamp.writes() ? cells.writes : cells.others[0])[cell] = stamp;
+    } else {
+      touch_recent(cells, cell, stamp);
+    }
+  }
+
+  void touch_recent(const Cells& cells, size_t cell, Stamp stamp) {
+    for (const Stamp old : {cells.writes[cell], cells.others[0][cell], cells.others[1][cell]}) {
+      if (old.bits >= cells.horizon && (old.writes() || stamp.writes()) && !may_overlap(old, stamp))
+        check(cells, cell, old, stamp);
+    }
+    if (!stamp.writes()) return keep(cells, cell, stamp, stamp);
+    const Stamp displaced = std::exchange(cells.writes[cell], stamp);
+    if (!is_needless(cells, displaced, stamp)) keep(cells, cell, displaced, stamp);
+  }
+
+  /// Whether the two are strong enough to need no order.
+  [[nodiscard]] bool may_overlap(Stamp old, Stamp fresh) const {
+    const auto [weaker, stronger] = std::minmax({old.strength(), fresh.strength()});
+    if (weaker == Strength::plain || stronger == Strength::volatile_shared) return false;
+    return weaker != Strength::block || order_.runner_at(old.time()) == order_.runner_at(fresh.time());
+  }
+
+  void check(const Cells& cells, size_t cell, Stamp old, Stamp fresh) {
+    if (found_ || order_.plainly_precedes(old.time(), old.thread(), fresh.thread()) ||
+        order_.precedes(old.time(), old.thread(), fresh.thread())) {
+      return;
+    }
+    found_ = true;
+    const auto racer = [&](Stamp stamp) {
+      const auto [work, block] = order_.runner_at(stamp.time());
+      return Racer{stamp, work, block};
+    };
+    const uint64_t offset = cell << cells.shift;
+    report_race(cells.region.label, offset - offset % std::max<size_t>(cells.width, 1), cells.width,
+                racer(old), racer(fresh));
+  }
+
+  [[nodiscard]] bool is_needless(const Cells& cells, Stamp old, Stamp fresh) const {
+    return old.bits < cells.horizon ||
+           (stands_in_for(fresh, old) && order_.plainly_precedes(old.time(), old.thread(), fresh.thread()));
+  }
+
+  /// Puts a stamp among a cell's two others. If both are still needed, it replaces the one that is least
+  /// likely to race with something that the running access does not: a read before a write, a strong access
+  /// before a plain one, and a near thread's before a far one's.
+  void keep(const Cells& cells, size_t cell, Stamp kept, Stamp running) {
+    Stamp& first = cells.others[0][cell];
+    Stamp& second = cells.others[1][cell];
+    const auto worth = [&](Stamp old) {
+      const int distance =
+          !order_.is_in_this_turn(old.time()) ? 2 : old.thread() / warp_size != running.thread() / warp_size;
+      return std::tuple(old.writes(), old.strength() == Strength::plain, distance, old.bits);
+    };
+    if (is_needless(cells, first, running)) {
+      first = kept;
+    } else if (is_needless(cells, second, running)) {
+      second = kept;
+    } else {
+      (worth(first) < worth(second) ? first : second) = kept;
+    }
+    if (first.bits < second.bits) std::swap(first, second);
+  }
+
+  Order order_;
+  std::unordered_map<const Region*, History> histories_;
+  bool found_ = false;  ///< In the running work, which gets one finding.
+};
+
+const Enlist<Races> races;
+
+}  // namespace
+}  // namespace warpschool::sim

@@ -1,0 +1,68 @@
+/// @file
+/// Whatever else ends a kernel: an assert, a trap, an endless loop, or something that the simulator lacks.
+#include "sim/checkers/checker.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+class Stops : public Checker {
+ public:
+  using Checker::Checker;
+
+  void on_stop(const Stop& stop) override { casebook.add(describe(stop)); }
+
+ private:
+  [[nodiscard]] report::Finding describe(const Stop& stop) const {
+    const auto at = [&](const std::string& deed) {
+      return std::vector{note(stop.actor.line, who(stop.actor) + " " + deed)};
+    };
+    const std::string more_time =
+        casebook.in_call() ? "" : " If it only needs longer, raise the limit with --budget.";
+    switch (stop.reason) {
+      case Stop::Reason::assertion:
+        return {Kind::assertion, "failed assert in a kernel",
+                at(fmt::format("finds `{}` false", stop.detail)),
+                "A failed assert ends the kernel, and every later runtime call fails. Is the condition true "
+                "for every "
+                "input that is allowed?"};
+      case Stop::Reason::trap:
+        return {Kind::crash, "a kernel traps",
+                at(stop.detail.empty() ? "runs a trap instruction" : stop.detail),
+                "A trap ends the kernel. Libraries use one when they are called wrongly: grid.sync(), for "
+                "one, needs "
+                "cudaLaunchCooperativeKernel."};
+      case Stop::Reason::stack_overflow:
+        return {Kind::crash, "stack overflow in a kernel", at("makes one nested call too many"),
+                "A GPU thread's stack is tiny: 1 KiB unless cudaDeviceSetLimit raises it. Does the recursion "
+                "always end?"};
+      case Stop::Reason::budget_spent:
+        return {Kind::timeout, "the instruction budget is spent", at("is still running"),
+                "The budget is far more than the work needs, so this is most likely an endless loop. Does "
+                "the loop's "
+                "variable move towards its end in every round?" +
+                    more_time};
+      case Stop::Reason::deadlock:
+        return {
+            Kind::timeout, "a thread waits for something that never comes",
+            at("keeps reading a value that does not change"),
+            (stop.detail.empty()
+                 ? "No thread that can still run will change it. Who should, and what is that thread waiting "
+                   "for?"
+                 : fmt::format(
+                       "The card holds only {} of these blocks at once, and the others cannot start until "
+                       "one ends. A block must not wait for one that may not have started.",
+                       stop.detail)) +
+                more_time};
+      default:
+        return {Kind::unsupported, "the simulator does not support " + stop.detail, at("needs it"),
+                "This is a limit of the simulator and says nothing about your code; docs/simulator.md lists "
+                "what it lacks. "
+                "A real GPU can run it."};
+    }
+  }
+};
+
+const Enlist<Stops> stops;
+
+}  // namespace
+}  // namespace warpschool::sim

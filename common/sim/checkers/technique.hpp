@@ -1,0 +1,25 @@
+/// @file
+/// Tallies what kernels do, so that a test can tell whether they, and not the host, did the work.
+#pragma once
+
+#include "sim/core/events.hpp"
+#include "sim/hooks.h"
+
+namespace warpschool::sim {
+
+/// Only a lesson knows which technique it asks for, so this counts and the harness judges.
+class Technique : public Observer {
+ public:
+  void on_access(const Access& access) override {
+    const Space space = access.region.label.space;
+    if (access.action == Action::load && space != Space::shared && space != Space::local) {
+      work.bytes_loaded += access.width * std::popcount(access.lanes);
+    }
+  }
+
+  void on_shuffle(const Place& /*place*/, LaneMask /*lanes*/) override { ++work.shuffles; }
+
+  WarpsimWork work{};  ///< The tallies.
+};
+
+}  // namespace warpschool::sim

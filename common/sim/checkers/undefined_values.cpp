@@ -1,0 +1,90 @@
+/// @file
+/// Undefined values that come to matter. The blame goes to where the value arose.
+#include "sim/checkers/checker.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+const char* unwritten_advice(const Label& memory) {
+  if (memory.space == Space::shared) {
+    return "Shared memory starts with whatever the last block left there, which may be NaN, and NaN times "
+           "zero is still "
+           "NaN. Write every element that is read, also where a thread has no data.";
+  }
+  if (memory.space == Space::local)
+    return "A local array starts with whatever was there before. Give each element a value first.";
+  return "Device memory is not cleared for you: neither a new buffer nor an output. It often holds zeros by "
+         "luck. Write "
+         "it first, in a kernel or with cudaMemset.";
+}
+
+class UndefinedValues : public Checker {
+ public:
+  using Checker::Checker;
+
+  void on_work_begin(const Work& /*work*/) override { reported_ = false; }
+
+  void on_undefined_use(const UndefinedUse& use) override {
+    if (reported_ && casebook.work() != nullptr) return;
+    reported_ = true;
+    report::Finding finding = describe(use.origin);
+    finding.notes.push_back(describe(use));
+    casebook.add(finding);
+  }
+
+ private:
+  [[nodiscard]] report::Finding describe(const Origin& origin) const {
+    const std::string actor =
+        origin.actor.thread < 0 ? origin.actor.call : thread_name(origin.actor, origin.grid, origin.block);
+    const auto at_origin = [&](const std::string& deed) {
+      return note(origin.actor.line, actor + " " + deed);
+    };
+    switch (origin.cause) {
+      case Origin::Cause::unset_variable:
+        return {Kind::uninitialized_read,
+                "use of a variable that has no value",
+                {at_origin("uses a variable that it has not assigned")},
+                "A variable starts with whatever its register held, and the optimiser may assume anything "
+                "about it. Give it "
+                "a value on every path, best where it is declared."};
+      case Origin::Cause::unwritten_memory:
+        return {Kind::uninitialized_read,
+                fmt::format("read of {} before it is written", name_of(origin.memory)),
+                {at_origin(fmt::format(
+                    "reads {}, which nothing has written",
+                    element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width)))},
+                unwritten_advice(origin.memory)};
+      default:
+        return {Kind::warp_mask,
+                "shuffle from a lane that takes no part",
+                {at_origin(fmt::format(
+                    "reads lane {}, which {}", origin.source_lane,
+                    origin.source_is_live ? "its mask does not name" : "has exited or was never launched"))},
+                "A shuffle can only read a lane that calls it too and is named in the mask; from any other "
+                "the result is "
+                "undefined. Keep every lane until after the shuffle, and guard only its loads and stores."};
+    }
+  }
+
+  [[nodiscard]] report::Note describe(const UndefinedUse& use) const {
+    const auto element = [&] { return element_of(use.region->label, static_cast<int64_t>(use.offset), 0); };
+    const auto by_actor = [&](const std::string& deed) {
+      return note(use.actor.line, who(use.actor) + " " + deed);
+    };
+    switch (use.use) {
+      case UndefinedUse::Use::address: return by_actor("forms an address from that value");
+      case UndefinedUse::Use::branch: return by_actor("lets that value decide what it does");
+      case UndefinedUse::Use::printed: return by_actor("prints that value");
+      case UndefinedUse::Use::copied_to_host:
+        return by_actor("brings such a value to the host, from " + element());
+      default: return {{}, "such a value reaches " + element()};
+    }
+  }
+
+  bool reported_ = false;
+};
+
+const Enlist<UndefinedValues> undefined_values;
+
+}  // namespace
+}  // namespace warpschool::sim

@@ -1,0 +1,27 @@
+/// @file
+/// What the shape of a function's control flow says about where lanes meet again.
+#pragma once
+
+#include <optional>
+
+#include "sim/core/program.hpp"
+
+namespace warpschool::sim {
+
+/// Sets each instruction's rank, and `may_switch` where lanes may part or meet.
+///
+/// When a warp's lanes have parted, those at the lowest rank run first. Ranks put an `if` before what follows
+/// it and a loop's whole body before its exits, so lanes that are ahead wait where the others will come by,
+/// as they do on a GPU.
+void analyse_flow(std::vector<Instruction>& code);
+
+/// The code between a branch and the place where both its sides meet, when all it does is compute values.
+struct Detour {
+  uint32_t end = 0;           ///< Where the sides meet.
+  std::vector<Slot> written;  ///< The registers that either side may write.
+};
+
+/// The detour that starts at a branch, or nothing if either side has an effect, such as a store.
+std::optional<Detour> find_detour(Program& program, const Function& function, uint32_t branch);
+
+}  // namespace warpschool::sim

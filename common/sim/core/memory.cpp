@@ -1,0 +1,95 @@
+/// @file
+/// Places regions in the address space and finds them again.
+#include "sim/core/memory.hpp"
+
+#include "sim/core/card.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+// Linux puts programs and their heaps above this range and nothing in it.
+constexpr int device_range_bits = 45;
+constexpr uint64_t device_range_begin = uint64_t{1} << device_range_bits;
+
+constexpr uint64_t page = 4096;
+constexpr uint64_t smallest_gap = 1 << 20;
+constexpr size_t freed_regions_kept = 1024;
+
+uint64_t distance(const Region& region, uint64_t address) {
+  if (address < region.address) return region.address - address;
+  return address - region.address < region.size ? 0 : address - region.address - region.size + 1;
+}
+
+}  // namespace
+
+bool Memory::is_device_address(uint64_t address) { return address >> device_range_bits == 1; }
+
+uint64_t Memory::pick_address(size_t bytes) {
+  // Stepping round the range by the golden ratio puts each new region in one of the widest gaps.
+  constexpr uint64_t golden_step = 0x9e37'79b9'7f4a'7c15;
+  for (;;) {
+    spread_ += golden_step;
+    const uint64_t address = device_range_begin + (spread_ >> (64 - device_range_bits)) / page * page;
+    const uint64_t end = address + bytes + smallest_gap;
+    const auto after = regions_.lower_bound(end);
+    if (!is_device_address(end)) continue;
+    if (after == regions_.begin()) return address;
+    const Region& before = *std::prev(after)->second;
+    if (before.address + before.size + smallest_gap <= address) return address;
+  }
+}
+
+Region* Memory::allocate(const Label& label, size_t bytes) {
+  if (bytes > free_bytes()) return nullptr;
+  auto region = std::make_unique<Region>(label, bytes);
+  const uint64_t address = region->address = pick_address(bytes);
+  used_bytes_ += bytes;
+  return (regions_[address] = std::move(region)).get();
+}
+
+Region& Memory::adopt(const Label& label, size_t bytes, void* host_memory) {
+  auto& region = regions_[reinterpret_cast<uint64_t>(host_memory)];
+  region = std::make_unique<Region>(label, bytes, static_cast<uint8_t*>(host_memory));
+  return *region;
+}
+
+void Memory::release(Region& region, LineId line) {
+  const uint64_t address = region.address;
+  if (!is_device_address(address)) {  // The host may use its address again.
+    regions_.erase(address);
+    return;
+  }
+  region.release(line);
+  used_bytes_ -= region.size;
+  freed_.push_back(address);
+  if (freed_.size() > freed_regions_kept) {
+    regions_.erase(freed_.front());
+    freed_.pop_front();
+  }
+}
+
+Region* Memory::find(uint64_t address) {
+  const auto after = regions_.upper_bound(address);
+  if (after == regions_.begin()) return nullptr;
+  Region& region = *std::prev(after)->second;
+  return distance(region, address) == 0 ? &region : nullptr;
+}
+
+Region* Memory::nearest(uint64_t address) {
+  // Other host memory may lie just past a managed or pinned region's guard page.
+  uint64_t best_distance = is_device_address(address) ? UINT64_MAX : page;
+  Region* best = nullptr;
+  const auto consider = [&](Region& region) {
+    if (distance(region, address) >= best_distance) return;
+    best_distance = distance(region, address);
+    best = &region;
+  };
+  const auto after = regions_.upper_bound(address);
+  if (after != regions_.begin()) consider(*std::prev(after)->second);
+  if (after != regions_.end()) consider(*after->second);
+  return best;
+}
+
+size_t Memory::free_bytes() const { return card::memory_bytes - used_bytes_; }
+
+}  // namespace warpschool::sim

@@ -1,0 +1,81 @@
+/// @file
+/// Fetching and naming errors.
+#include <utility>
+
+#include "sim/cudart/runtime.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+struct ErrorText {
+  int code;
+  const char* text;
+};
+
+constexpr ErrorText names[] = {
+#include "error_names.inc"  // Generated from the toolkit's header.
+};
+
+/// As the real runtime words the errors that the simulator can return, since programs print them.
+constexpr ErrorText descriptions[] = {
+    {cudaSuccess, "no error"},
+    {cudaErrorInvalidValue, "invalid argument"},
+    {cudaErrorMemoryAllocation, "out of memory"},
+    {cudaErrorInvalidConfiguration, "invalid configuration argument"},
+    {cudaErrorInvalidPitchValue, "invalid pitch argument"},
+    {cudaErrorInvalidSymbol, "invalid device symbol"},
+    {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
+    {cudaErrorInvalidDeviceFunction, "invalid device function"},
+    {cudaErrorInvalidDevice, "invalid device ordinal"},
+    {cudaErrorInvalidResourceHandle, "invalid resource handle"},
+    {cudaErrorNotReady, "device not ready"},
+    {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+    {cudaErrorLaunchTimeout, "the launch timed out and was terminated"},
+    {cudaErrorAssert, "device-side assert triggered"},
+    {cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"},
+    {cudaErrorMisalignedAddress, "misaligned address"},
+    {cudaErrorLaunchFailure, "unspecified launch failure"},
+    {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
+    {cudaErrorNotSupported, "operation not supported"},
+};
+
+cudaError_t noticed(cudaError_t error) {
+  const std::lock_guard lock(runtime().mutex);
+  if (error != cudaSuccess) runtime().device.announce(&Observer::on_error_noticed, error);
+  return error;
+}
+
+}  // namespace
+
+const char* error_name(cudaError_t error) {
+  for (const auto& [code, name] : names) {
+    if (code == error) return name;
+  }
+  return "unrecognized error code";
+}
+
+extern "C" {
+
+cudaError_t cudaPeekAtLastError() {
+  return noticed(sticky_error() != cudaSuccess ? sticky_error() : last_error());
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  last_error() = cudaSuccess;
+  return error;
+}
+
+const char* cudaGetErrorName(cudaError_t error) { return error_name(noticed(error)); }
+
+const char* cudaGetErrorString(cudaError_t error) {
+  noticed(error);
+  for (const auto& [code, description] : descriptions) {
+    if (code == error) return description;
+  }
+  return error_name(error);
+}
+
+}  // extern "C"
+
+}  // namespace warpschool::sim

@@ -1,0 +1,89 @@
+/// @file
+/// The simulator's side of sim/hooks.h.
+#include <algorithm>
+
+#include "sim/cudart/host_faults.hpp"
+#include "sim/cudart/runtime.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+/// A call's budget in warp instructions. A plain answer needs about one for each element; a single thread
+/// that does all the work of a softmax in a debug build, a few hundred.
+constexpr uint64_t base_budget = 50'000'000;
+constexpr uint64_t budget_per_element = 500;
+
+void mark(const void* data, size_t bytes, size_t element_bytes, const char* name, Role role) {
+  const std::lock_guard lock(runtime().mutex);
+  runtime().streams.wait_for_all();  // The harness may have queued the copy or fill that prepares it.
+  const auto address = reinterpret_cast<uint64_t>(data);
+  Region* region = runtime().device.memory.find(address);
+  if (region == nullptr || region->is_freed || bytes > region->address + region->size - address) {
+    throw std::invalid_argument(fmt::format("`{}` does not lie inside one allocation", name));
+  }
+  region->role = role;
+  region->label.name = name;
+  region->label.element_size = element_bytes;
+  region->label.begin = address - region->address;
+  region->label.end = region->label.begin + bytes;
+  if (role == Role::output) region->set_taint(region->label.begin, bytes, never_written);
+}
+
+/// Elements that were never written still hold the harness's poison, and it reports those itself.
+void check_output(const Region& output) {
+  const Taint* taints = output.taints();
+  if (taints == nullptr) return;
+  const Taint* end = taints + output.label.end;
+  const Taint* found =
+      std::find_if(taints + output.label.begin, end, [](Taint taint) { return taint >= first_origin; });
+  if (found == end) return;
+  const Device& device = runtime().device;
+  device.announce(&Observer::on_undefined_use, UndefinedUse{UndefinedUse::Use::output,
+                                                            device.origins[*found],
+                                                            {},
+                                                            &output,
+                                                            static_cast<size_t>(found - taints)});
+}
+
+}  // namespace
+
+extern "C" {
+
+int warpsim_present() { return 1; }
+
+void warpsim_mark_input(const void* data, size_t bytes, size_t element_bytes, const char* name) {
+  mark(data, bytes, element_bytes, name, Role::input);
+}
+
+void warpsim_mark_output(void* data, size_t bytes, size_t element_bytes, const char* name) {
+  mark(data, bytes, element_bytes, name, Role::output);
+}
+
+void warpsim_begin_call(size_t elements, int is_repeat) {
+  Runtime& state = runtime();
+  const std::lock_guard lock(state.mutex);
+  state.streams.wait_for_all();
+  state.device.budget = {base_budget + budget_per_element * elements, false, state.device.instructions};
+  state.device.announce(&Observer::on_call_begin, is_repeat != 0);
+  watch_host_time(true);
+}
+
+int warpsim_end_call() {
+  Runtime& state = runtime();
+  const std::lock_guard lock(state.mutex);
+  watch_host_time(false);
+  cudaDeviceSynchronize();
+  for (const auto& [address, region] : state.device.memory.regions()) {
+    if (region->role == Role::output && !state.streams.fault) check_output(*region);
+  }
+  state.device.announce(&Observer::on_call_end);
+  state.casebook.end_call();
+  state.device.budget = {};
+  return static_cast<int>(state.casebook.recorded().size());
+}
+
+WarpsimWork warpsim_work() { return runtime().technique.work; }
+
+}  // extern "C"
+
+}  // namespace warpschool::sim

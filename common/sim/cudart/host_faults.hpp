@@ -1,0 +1,17 @@
+/// @file
+/// Findings for what goes wrong in host code, and the end of the process.
+///
+/// The handlers are installed when the library is loaded. They are not safe in the strict sense, since they
+/// allocate inside a signal handler, but the process is ending either way and the line is worth the risk.
+#pragma once
+
+namespace warpschool::sim {
+
+/// Starts or stops timing the host code of a test's call, so that an endless loop there ends in a finding.
+void watch_host_time(bool watch);
+
+/// Records the findings that are held back and ends the process: with status 2 if the first is `unsupported`,
+/// and otherwise 1.
+[[noreturn]] void end_process();
+
+}  // namespace warpschool::sim

@@ -1,0 +1,13 @@
+/// @file
+/// Finds the line of the user's host code that is running.
+#pragma once
+
+#include "sim/core/lines.hpp"
+
+namespace warpschool::sim {
+
+/// The user's innermost line on this thread's stack. Only the return addresses are taken now; addr2line turns
+/// them into a line if a finding ever needs it. The program must have been built with `-g`.
+LineId host_line(Lines& lines);
+
+}  // namespace warpschool::sim

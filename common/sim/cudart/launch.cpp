@@ -1,0 +1,241 @@
+/// @file
+/// Launching kernels, and asking about them.
+#include <span>
+#include <utility>
+
+#include "sim/core/card.hpp"
+#include "sim/core/grid.hpp"
+#include "sim/cudart/host_stack.hpp"
+#include "sim/cudart/registry.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+/// What stands between `<<<` and `>>>`.
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  LineId line = no_line;
+  bool is_cooperative = false;
+};
+
+// nvcc turns `kernel<<<...>>>(a, b)` into a push of the configuration and a call of a generated function,
+// which pops it and launches. Only the push comes straight from the user's line.
+thread_local std::vector<Configuration> pushed;
+thread_local LineId popped_line = no_line;
+
+struct KernelLimits {
+  size_t static_shared_bytes = 0;
+  size_t most_dynamic_shared_bytes = 0;
+  uint64_t most_threads = card::threads_per_block;
+};
+
+KernelLimits& limits_of(Function& kernel) {
+  static auto& known = *new std::map<const Function*, KernelLimits>;
+  if (const auto found = known.find(&kernel); found != known.end()) return found->second;
+  const size_t shared_bytes = runtime().program.static_shared_bytes(kernel);
+  KernelLimits limits{shared_bytes, card::shared_per_block - std::min(shared_bytes, card::shared_per_block)};
+  if (kernel.syntax->max_threads != 0)
+    limits.most_threads = std::min(limits.most_threads, kernel.syntax->max_threads);
+  return known[&kernel] = limits;
+}
+
+[[noreturn]] void refuse_launch(cudaError_t code, const std::string& explanation) {
+  throw Failure{code, explanation, true};
+}
+
+void check_extents(const char* whole, const char* parts, Dim3 size, const std::array<uint32_t, 3>& largest) {
+  const std::array extents{size.x, size.y, size.z};
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] != 0 && extents[axis] <= largest[axis]) continue;
+    refuse_launch(cudaErrorInvalidConfiguration,
+                  fmt::format("the {} has {} {} in {}, and must have 1 to {}", whole, extents[axis], parts,
+                              "xyz"[axis], largest[axis]));
+  }
+}
+
+void check(const Launch& launch, const KernelLimits& limits) {
+  const Dim3 block = launch.work.block;
+  check_extents("block", "threads", block, card::largest_block);
+  check_extents("grid", "blocks", launch.work.grid, card::largest_grid);
+  if (block.count() > card::threads_per_block) {
+    refuse_launch(cudaErrorInvalidConfiguration,
+                  fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x, block.y,
+                              block.z, block.count(), card::threads_per_block));
+  }
+  if (block.count() > limits.most_threads) {
+    refuse_launch(cudaErrorInvalidValue,
+                  fmt::format("the block has {} threads, and the kernel's __launch_bounds__ allow {}",
+                              block.count(), limits.most_threads));
+  }
+  if (launch.dynamic_shared_bytes > limits.most_dynamic_shared_bytes) {
+    refuse_launch(cudaErrorInvalidValue,
+                  fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
+                              launch.dynamic_shared_bytes, limits.most_dynamic_shared_bytes));
+  }
+}
+
+void run(Launch& launch, bool is_cooperative) {
+  Device& device = runtime().device;
+  Region* barrier = nullptr;
+  if (is_cooperative) {
+    constexpr size_t barrier_bytes = 16;
+    barrier = device.memory.allocate({.name = "the grid's barrier"}, barrier_bytes);
+    if (barrier == nullptr) throw std::bad_alloc();
+    barrier->set_taint(0, barrier_bytes, defined);
+    launch.grid_barrier = barrier->address;
+  }
+  Grid(runtime().program, launch).run();
+  if (barrier == nullptr) return;
+  device.announce(&Observer::on_release, *barrier, Actor{});
+  device.memory.release(*barrier, no_line);
+}
+
+void enqueue_launch(const void* function, void** arguments, const Configuration& wanted) {
+  Function& kernel = kernel_at(function);
+  const KernelLimits& limits = limits_of(kernel);
+  Launch launch{.kernel = &kernel,
+                .work = {bare_name(kernel.syntax->name),
+                         wanted.line,
+                         true,
+                         {wanted.grid.x, wanted.grid.y, wanted.grid.z},
+                         {wanted.block.x, wanted.block.y, wanted.block.z},
+                         stream_of(wanted.stream)},
+                .dynamic_shared_bytes = wanted.shared_bytes};
+  check(launch, limits);
+  launch.resident_blocks =
+      card::multiprocessors *
+      card::resident_blocks(launch.work.block.count(), limits.static_shared_bytes + wanted.shared_bytes);
+  if (wanted.is_cooperative && launch.work.grid.count() > launch.resident_blocks) {
+    refuse_launch(cudaErrorCooperativeLaunchTooLarge,
+                  fmt::format("all {} blocks of a cooperative launch must run at once, and the card holds {}",
+                              launch.work.grid.count(), launch.resident_blocks));
+  }
+
+  const std::vector<size_t> offsets = parameter_offsets(*kernel.syntax);
+  launch.arguments.resize(offsets.back());
+  for (size_t i = 0; i < kernel.syntax->parameters.size(); ++i) {
+    std::memcpy(launch.arguments.data() + offsets[i], arguments[i], kernel.syntax->parameters[i].size);
+  }
+  runtime().streams.enqueue(launch.work, [launch, is_cooperative = wanted.is_cooperative](
+                                             const Work&) mutable { run(launch, is_cooperative); });
+}
+
+cudaError_t launch_kernel(const void* function, void** arguments, Configuration wanted) {
+  const LineId chevrons = std::exchange(popped_line, no_line);
+  return api(
+      "the launch",
+      [&](const Actor& call) {
+        wanted.line = call.line;
+        enqueue_launch(function, arguments, wanted);
+      },
+      chevrons);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose these names.
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  pushed.push_back({grid, block, shared_bytes, stream, host_line(runtime().device.lines)});
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
+  if (pushed.empty()) return cudaErrorMissingConfiguration;
+  const Configuration top = pushed.back();
+  pushed.pop_back();
+  *grid = top.grid;
+  *block = top.block;
+  *shared_bytes = top.shared_bytes;
+  *static_cast<cudaStream_t*>(stream) = top.stream;
+  popped_line = top.line;
+  return cudaSuccess;
+}
+
+/// CUDA 13 launches through a handle. Here that is the kernel's host address.
+cudaError_t __cudaGetKernel(const void** handle, const void* function) {
+  *handle = function;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void** arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(handle, arguments, {grid, block, shared_bytes, stream});
+}
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(function, arguments, {grid, block, shared_bytes, stream});
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(function, arguments, {grid, block, shared_bytes, stream, no_line, true});
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function, void** arguments) {
+  return api(__func__, [&](const Actor& call) {
+    require(config != nullptr, "the configuration is null");
+    Configuration wanted{config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream,
+                         call.line};
+    for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+      if (attribute.id == cudaLaunchAttributeClusterDimension) throw Unsupported("thread-block clusters");
+      if (attribute.id == cudaLaunchAttributeCooperative)
+        wanted.is_cooperative = attribute.val.cooperative != 0;
+    }
+    enqueue_launch(function, arguments, wanted);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* function) {
+  return api(__func__, [&](const Actor&) {
+    Function& kernel = kernel_at(function);
+    cudaFuncAttributes attributes{};
+    attributes.sharedSizeBytes = limits_of(kernel).static_shared_bytes;
+    attributes.maxDynamicSharedSizeBytes = static_cast<int>(limits_of(kernel).most_dynamic_shared_bytes);
+    attributes.maxThreadsPerBlock = static_cast<int>(limits_of(kernel).most_threads);
+    attributes.numRegs = card::registers_per_thread;
+    attributes.ptxVersion = kernel.unit->module.architecture;
+    attributes.binaryVersion = card::architecture;
+    give(result, attributes);
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  return api(__func__, [&](const Actor&) {
+    KernelLimits& limits = limits_of(kernel_at(function));
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+    require(value >= 0 && limits.static_shared_bytes + value <= card::shared_per_multiprocessor,
+            "a block of this card can have 64 KiB of shared memory in all");
+    limits.most_dynamic_shared_bytes = value;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache) {
+  return api(__func__, [&](const Actor&) { kernel_at(function); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned) {
+  return api(__func__, [&](const Actor&) {
+    require(threads > 0, "the block has no threads");
+    give(blocks,
+         card::resident_blocks(threads, limits_of(kernel_at(function)).static_shared_bytes + shared_bytes));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
+                                                          size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, 0);
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier)
+
+}  // namespace warpschool::sim

@@ -1,0 +1,175 @@
+/// @file
+/// The runtime calls that describe, choose and reset the card.
+#include "sim/core/card.hpp"
+#include "sim/cudart/runtime.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+constexpr int registers_per_multiprocessor = card::registers_per_thread * card::threads_per_multiprocessor;
+constexpr int constant_bytes = 65536;
+constexpr int cache_bytes = 4 << 20;
+constexpr int bus_bits = 256;
+constexpr int clock_kilohertz = 1'000'000;
+
+void require_device(int device) {
+  if (device != 0)
+    throw Failure{cudaErrorInvalidDevice,
+                  fmt::format("there is no device {}; the simulator has only device 0", device)};
+}
+
+cudaDeviceProp properties() {
+  cudaDeviceProp card{};
+  std::strncpy(card.name, "Warpschool simulator", sizeof card.name);
+  card.major = card::architecture / 10;
+  card.minor = card::architecture % 10;
+  card.totalGlobalMem = card::memory_bytes;
+  card.totalConstMem = constant_bytes;
+  card.l2CacheSize = cache_bytes;
+  card.memoryBusWidth = bus_bits;
+  card.memPitch = INT32_MAX;
+  card.warpSize = warp_size;
+  card.multiProcessorCount = card::multiprocessors;
+  card.maxThreadsPerBlock = card::threads_per_block;
+  card.maxThreadsPerMultiProcessor = card::threads_per_multiprocessor;
+  card.maxBlocksPerMultiProcessor = card::blocks_per_multiprocessor;
+  card.regsPerBlock = card.regsPerMultiprocessor = registers_per_multiprocessor;
+  card.sharedMemPerBlock = card::shared_per_block;
+  card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor = card::shared_per_multiprocessor;
+  std::copy(card::largest_block.begin(), card::largest_block.end(), card.maxThreadsDim);
+  std::copy(card::largest_grid.begin(), card::largest_grid.end(), card.maxGridSize);
+  card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = card.canMapHostMemory = 1;
+  card.concurrentKernels = card.cooperativeLaunch = card.asyncEngineCount = card.memoryPoolsSupported = 1;
+#if CUDART_VERSION < 13000
+  card.clockRate = card.memoryClockRate = clock_kilohertz;
+  card.deviceOverlap = 1;
+#endif
+  return card;
+}
+
+/// Any attribute that is not listed describes something that the card lacks, and is 0.
+size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
+  switch (attribute) {
+    case cudaDevAttrComputeCapabilityMajor: return card.major;
+    case cudaDevAttrComputeCapabilityMinor: return card.minor;
+    case cudaDevAttrTotalConstantMemory: return card.totalConstMem;
+    case cudaDevAttrL2CacheSize: return card.l2CacheSize;
+    case cudaDevAttrGlobalMemoryBusWidth: return card.memoryBusWidth;
+    case cudaDevAttrMaxPitch: return card.memPitch;
+    case cudaDevAttrWarpSize: return card.warpSize;
+    case cudaDevAttrMultiProcessorCount: return card.multiProcessorCount;
+    case cudaDevAttrMaxThreadsPerBlock: return card.maxThreadsPerBlock;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return card.maxThreadsPerMultiProcessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return card.maxBlocksPerMultiProcessor;
+    case cudaDevAttrMaxRegistersPerBlock:
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return card.regsPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return card.sharedMemPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card.sharedMemPerMultiprocessor;
+    case cudaDevAttrMaxBlockDimX:
+    case cudaDevAttrMaxBlockDimY:
+    case cudaDevAttrMaxBlockDimZ: return card.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
+    case cudaDevAttrMaxGridDimX:
+    case cudaDevAttrMaxGridDimY:
+    case cudaDevAttrMaxGridDimZ: return card.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: return clock_kilohertz;
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrAsyncEngineCount:
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrMemoryPoolsSupported: return 1;
+    default: return 0;
+  }
+}
+
+/// The limits only tune a real card's buffers. They are kept so that a program reads back what it set.
+size_t& limit(cudaLimit which) {
+  static auto& limits = *new std::map<cudaLimit, size_t>{
+      {cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitMallocHeapSize, 8 << 20}};
+  return limits[which];
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return api(__func__, [&](const Actor&) { give(count, 1); });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return api(__func__, [&](const Actor&) { give(device, 0); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return api(__func__, [&](const Actor&) { require_device(device); });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
+  return api("cudaGetDeviceProperties", [&](const Actor&) {
+    require_device(device);
+    give(result, properties());
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return api(__func__, [&](const Actor&) {
+    require_device(device);
+    give(value, static_cast<int>(attribute_of(properties(), attribute)));
+  });
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return api(__func__, [&](const Actor&) { give(version, CUDART_VERSION); });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit which) {
+  return api(__func__, [&](const Actor&) { give(value, limit(which)); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit which, size_t value) {
+  return api(__func__, [&](const Actor&) { limit(which) = value; });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  for (int* priority : {least, greatest}) {
+    if (priority != nullptr) *priority = 0;
+  }
+  return sticky_error();
+}
+
+// These only tune a real card or a profiler.
+cudaError_t cudaSetDeviceFlags(unsigned) { return sticky_error(); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return sticky_error(); }
+cudaError_t cudaProfilerStart() { return sticky_error(); }
+cudaError_t cudaProfilerStop() { return sticky_error(); }
+
+cudaError_t cudaDeviceReset() {
+  const std::lock_guard lock(runtime().mutex);
+  cudaDeviceSynchronize();
+  runtime().streams.fault.reset();
+  last_error() = cudaSuccess;
+  return api(__func__, [](const Actor& call) {
+    Device& device = runtime().device;
+    std::vector<Region*> allocations;
+    for (const auto& [address, region] : device.memory.regions()) {
+      if (region->label.space == Space::global && !region->is_variable && !region->is_freed)
+        allocations.push_back(region.get());
+    }
+    for (Region* region : allocations) {
+      device.announce(&Observer::on_release, *region, call);
+      device.memory.release(*region, call.line);
+    }
+  });
+}
+
+}  // extern "C"
+
+}  // namespace warpschool::sim

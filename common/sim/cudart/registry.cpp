@@ -1,0 +1,132 @@
+/// @file
+/// The private calls with which nvcc's generated code announces its device code before `main` starts.
+#include "sim/cudart/registry.hpp"
+
+#include <list>
+
+#include "sim/ptx/fatbin.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+/// What nvcc passes for each source file, or for several that were linked together.
+struct FatbinWrapper {
+  int magic;
+  int version;                ///< 2 after a device link.
+  const void* fatbin;         ///< After a device link this holds machine code only.
+  const void* const* linked;  ///< After a device link: the fat binaries that went into it, up to a null.
+};
+
+struct Binary {
+  const FatbinWrapper* wrapper = nullptr;
+  std::vector<Unit*> units;
+  std::vector<std::pair<void**, std::string>>
+      managed;  ///< Host pointers that must point to managed variables.
+};
+
+struct Registry {
+  std::list<Binary> binaries;
+  std::unordered_map<const void*, std::pair<Binary*, std::string>> names;
+};
+
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+Binary& binary_of(void** handle) { return *reinterpret_cast<Binary*>(handle); }
+
+std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
+  if (wrapper.version != 2) return {ptx::find_ptx(ptx::fatbin_at(wrapper.fatbin))};
+  std::vector<std::string_view> texts;
+  for (const void* const* part = wrapper.linked; *part != nullptr; ++part) {
+    try {
+      texts.push_back(ptx::find_ptx(ptx::fatbin_at(*part)));
+    } catch (const ptx::ParseError&) {
+      // NVIDIA's device runtime is linked in without readable PTX. A call into it is refused by name.
+      if (part[1] == nullptr && texts.empty()) throw;
+    }
+  }
+  return texts;
+}
+
+const Symbol* find_symbol(Binary& binary, const std::string& name) {
+  if (binary.units.empty()) binary.units = runtime().program.load(texts_of(*binary.wrapper));
+  for (const Unit* unit : binary.units) {
+    if (const Symbol* symbol = unit->find(name)) return symbol;
+  }
+  return nullptr;
+}
+
+const Symbol* symbol_at(const void* host_address) {
+  const auto known = registry().names.find(host_address);
+  return known == registry().names.end() ? nullptr : find_symbol(*known->second.first, known->second.second);
+}
+
+void add_name(void** handle, const void* host_address, const char* name) {
+  const std::lock_guard lock(runtime().mutex);
+  registry().names[host_address] = {&binary_of(handle), name};
+}
+
+}  // namespace
+
+Function& kernel_at(const void* host_address) {
+  const Symbol* symbol = symbol_at(host_address);
+  if (symbol == nullptr || symbol->function == nullptr)
+    throw Failure{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+  return runtime().program.decode(*symbol->function);
+}
+
+Region& variable_at(const void* host_address) {
+  const Symbol* symbol = symbol_at(host_address);
+  Region* region = symbol != nullptr ? symbol->region
+                                     : runtime().device.memory.find(reinterpret_cast<uint64_t>(host_address));
+  if (region == nullptr || !region->is_variable ||
+      (symbol == nullptr && region->label.space != Space::managed)) {
+    throw Failure{cudaErrorInvalidSymbol,
+                  "the symbol must be a __device__ or __constant__ variable itself, not a pointer or a name"};
+  }
+  return *region;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose these names.
+extern "C" {
+
+void** __cudaRegisterFatBinary(void* wrapper) {
+  const std::lock_guard lock(runtime().mutex);
+  return reinterpret_cast<void**>(
+      &registry().binaries.emplace_back(Binary{static_cast<FatbinWrapper*>(wrapper)}));
+}
+
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+
+void __cudaUnregisterFatBinary(void** /*handle*/) {}
+
+void __cudaRegisterFunction(void** handle, const char* host_function, char*, const char* name, int, uint3*,
+                            uint3*, dim3*, dim3*, int*) {
+  add_name(handle, host_function, name);
+}
+
+void __cudaRegisterVar(void** handle, char* host_variable, char*, const char* name, int, size_t, int, int) {
+  add_name(handle, host_variable, name);
+}
+
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char*, const char* name, int, size_t, int,
+                              int) {
+  binary_of(handle).managed.emplace_back(host_pointer, name);
+}
+
+/// Called before host code first touches a `__managed__` variable.
+char __cudaInitModule(void** handle) {
+  api("a __managed__ variable", [&](const Actor&) {
+    for (const auto& [host_pointer, name] : binary_of(handle).managed) {
+      if (const Symbol* symbol = find_symbol(binary_of(handle), name)) *host_pointer = symbol->region->data;
+    }
+  });
+  return 1;
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier)
+
+}  // namespace warpschool::sim

@@ -1,0 +1,103 @@
+/// @file
+/// Sets the simulator up, and turns what goes wrong in a runtime call into its error code.
+#include "sim/cudart/runtime.hpp"
+
+#include "sim/cudart/host_faults.hpp"
+#include "sim/cudart/host_stack.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+/// What a runtime call takes from a test's budget, so that an endless loop of calls ends too.
+constexpr uint64_t cost_of_call = 500;
+
+cudaError_t refuse(const Actor& call, const std::string& what) {
+  runtime().device.announce(&Observer::on_stop, Stop{Stop::Reason::unsupported, call, what});
+  runtime().has_refused = true;
+  return cudaErrorNotSupported;
+}
+
+cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& body) {
+  try {
+    body(call);
+    return sticky_error();
+  } catch (const Failure& failure) {
+    if (runtime().has_refused) return failure.code;
+    runtime().device.announce(&Observer::on_api_error,
+                              ApiError{call, failure.code, error_name(failure.code), failure.explanation,
+                                       failure.is_launch, failure.code == cudaErrorMemoryAllocation});
+    return failure.code;
+  } catch (const Unsupported& lack) {
+    return refuse(call, lack.what());
+  } catch (const ptx::ParseError& error) {
+    return refuse(call, fmt::format("this program's device code: {}", error.what()));
+  } catch (const std::bad_alloc&) {
+    return refuse(call, "a problem of this size in this machine's memory");
+  }
+}
+
+}  // namespace
+
+Runtime::Runtime() {
+  device.observers = {&casebook, &technique};
+  for (const MakeChecker make : checker_makers())
+    device.observers.push_back(checkers.emplace_back(make(casebook)).get());
+  if (const char* budget = std::getenv("WARPSIM_BUDGET")) {
+    constexpr uint64_t largest = uint64_t{1} << 62;
+    if (const uint64_t limit = std::strtoull(budget, nullptr, 10))
+      device.budget.limit = std::min(limit, largest);
+  }
+}
+
+Runtime& runtime() {
+  static auto* const instance = new Runtime;
+  return *instance;
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t sticky_error() {
+  const std::optional<KernelFault>& fault = runtime().streams.fault;
+  if (!fault) return cudaSuccess;
+  switch (fault->kind) {
+    case KernelFault::Kind::illegal_address: return cudaErrorIllegalAddress;
+    case KernelFault::Kind::misaligned_address: return cudaErrorMisalignedAddress;
+    case KernelFault::Kind::assertion: return cudaErrorAssert;
+    case KernelFault::Kind::timeout: return cudaErrorLaunchTimeout;
+    case KernelFault::Kind::unsupported: return cudaErrorNotSupported;
+    default: return cudaErrorLaunchFailure;
+  }
+}
+
+cudaError_t api(const char* name, const std::function<void(const Actor&)>& body, LineId line) {
+  Runtime& state = runtime();
+  const std::lock_guard lock(state.mutex);
+  ++state.depth;
+  const Actor call{.line = line != no_line ? line : host_line(state.device.lines), .call = name};
+  if (state.casebook.in_call()) {
+    state.device.instructions += cost_of_call;
+    if (state.device.is_over_budget()) {
+      state.device.announce(&Observer::on_stop, Stop{Stop::Reason::budget_spent, call});
+      end_process();
+    }
+  }
+  const cudaError_t result = state.streams.fault ? sticky_error() : attempt(call, body);
+  if (result != cudaSuccess) last_error() = result;
+  --state.depth;
+  return result;
+}
+
+}  // namespace warpschool::sim
+
+/// The body of each runtime function that the simulator lacks; CMakeLists.txt generates those.
+extern "C" int refuse_runtime_call(const char* name) {
+  using namespace warpschool::sim;
+  return api(name, [&](const Actor& call) {
+    const bool is_texture =
+        call.call.find("Texture") != std::string::npos || call.call.find("Array") != std::string::npos;
+    throw Unsupported(is_texture ? fmt::format("textures (`{}`)", name) : fmt::format("`{}`", name));
+  });
+}

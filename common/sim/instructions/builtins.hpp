@@ -1,0 +1,12 @@
+/// @file
+/// The functions that a GPU's driver provides to kernels: printf, assert, malloc and free.
+#pragma once
+
+#include "sim/core/step.hpp"
+
+namespace warpschool::sim {
+
+/// The handler for a call of the built-in with this PTX name, or null if there is none.
+Handler builtin_named(const std::string& name);
+
+}  // namespace warpschool::sim

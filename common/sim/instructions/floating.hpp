@@ -1,0 +1,76 @@
+/// @file
+/// What floating-point instructions share: rounding modes, flushing, saturation and the GPU's NaN.
+#pragma once
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+
+#include "sim/instructions/lanewise.hpp"
+
+namespace warpschool::sim {
+
+/// Takes the statement's rounding, `.ftz` and `.sat` modifiers into the instruction.
+inline void take_float_mode(Decoder& decoder) {
+  FloatMode& mode = decoder.instruction.mode;
+  mode.rounding = static_cast<Rounding>(decoder.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0));
+  mode.flushes = decoder.take("ftz");
+  mode.saturates = decoder.take("sat");
+}
+
+/// Makes the host round in one way while it lives.
+class RoundingScope {
+ public:
+  /// Sets the mode.
+  explicit RoundingScope(Rounding rounding) {
+    constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    std::fesetround(modes[static_cast<int>(rounding)]);
+  }
+  ~RoundingScope() { std::fesetround(FE_TONEAREST); }
+  RoundingScope(const RoundingScope&) = delete;
+  RoundingScope& operator=(const RoundingScope&) = delete;
+};
+
+/// The value, or a zero of its sign if it is a subnormal float. `.ftz` leaves other types alone.
+template <class T>
+T flushed(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+  }
+  return value;
+}
+
+/// The value clamped to [+0, 1]; NaN becomes +0.
+template <class T>
+T saturated(T value) {
+  return value > 0 ? std::min<T>(value, 1) : 0;
+}
+
+/// The value, or the one NaN that a GPU's float arithmetic gives.
+template <class T>
+T canonical(T value) {
+  if constexpr (std::is_same_v<T, float>) return std::isnan(value) ? from_bits<float>(0x7fffffff) : value;
+  return value;
+}
+
+/// The handler that applies `operation` in each lane, as the instruction's FloatMode asks.
+template <auto operation>
+void floating(Step& step) {
+  propagate_taints(step);
+  const FloatMode mode = step.instruction->mode;
+  [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    if (mode.rounding == Rounding::nearest && !mode.flushes && !mode.saturates) {
+      return compute_lanes<Inputs...>(step, [](Inputs... inputs) { return canonical(operation(inputs...)); });
+    }
+    const RoundingScope rounding(mode.rounding);
+    compute_lanes<Inputs...>(step, [&](Inputs... inputs) {
+      const Result result = mode.flushes ? flushed(operation(flushed(inputs)...)) : operation(inputs...);
+      if constexpr (std::is_floating_point_v<Result>) {
+        if (mode.saturates) return saturated(result);
+      }
+      return canonical(result);
+    });
+  }(operation);
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,81 @@
+/// @file
+/// The one lane loop that all arithmetic shares.
+///
+/// An instruction is written as a plain function of one lane's values, such as `T add(T a, T b)`.
+/// `lanewise<add<int>>` is then its handler.
+#pragma once
+
+#include <utility>
+
+#include "sim/core/decoder.hpp"
+#include "sim/core/undefined.hpp"
+#include "sim/ptx/phrases.hpp"
+
+namespace warpschool::sim {
+
+/// Sets the first output to `compute(inputs...)` in each lane, with the inputs read as these types.
+template <class... Inputs, class Compute>
+inline void compute_lanes(const Step& step, Compute compute) {
+  [&]<size_t... N>(std::index_sequence<N...>) {
+    const std::array<const uint64_t*, sizeof...(N)> in{step.in(N).bits.data()...};
+    uint64_t* out = step.out().bits.data();
+    for_independent_lanes(step.lanes,
+                          [&](int lane) { out[lane] = to_bits(compute(from_bits<Inputs>(in[N][lane])...)); });
+  }
+  (std::index_sequence_for<Inputs...>());
+}
+
+/// Applies `operation` in each lane, and leaves the taints to the caller.
+template <auto operation>
+inline void apply(const Step& step) {
+  [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    compute_lanes<Inputs...>(step, [](Inputs... inputs) { return operation(inputs...); });
+  }(operation);
+}
+
+/// The handler that applies `operation` in each lane.
+template <auto operation>
+void lanewise(Step& step) {
+  propagate_taints(step);
+  apply<operation>(step);
+}
+
+/// A list of C++ types.
+template <class... T>
+struct Types {};
+
+using Unsigned = Types<uint16_t, uint32_t, uint64_t>;                             ///< Also the `.b` types.
+using Signed = Types<int16_t, int32_t, int64_t>;                                  ///< The `.s` types.
+using Integers = Types<uint16_t, uint32_t, uint64_t, int16_t, int32_t, int64_t>;  ///< Both.
+using Words = Types<uint32_t, uint64_t, int32_t, int64_t>;                        ///< 32 and 64 bits.
+using Floats = Types<float, double>;                                              ///< `.f32` and `.f64`.
+
+/// Whether T holds values of a PTX type such as "s32".
+template <class T>
+bool holds(std::string_view type) {
+  if constexpr (std::is_same_v<T, bool>) return type == "pred";
+  if (ptx::size_of_type(type) != sizeof(T) ||
+      type.find_first_not_of("0123456789", 1) != std::string_view::npos)
+    return false;
+  return std::is_floating_point_v<T> ? type[0] == 'f'
+         : std::is_signed_v<T>       ? type[0] == 's'
+                                     : type[0] == 'u' || type[0] == 'b';
+}
+
+/// Calls `pick<T>()` for the T of the list that holds the PTX type, and returns its handler; or null.
+template <class... T, class Pick>
+Handler by_type(Types<T...>, std::string_view type, Pick pick) {
+  Handler handler = nullptr;
+  ((holds<T>(type) && (handler = pick.template operator()<T>()) != nullptr) || ...);
+  return handler;
+}
+
+/// The decoder of an instruction with no modifier but its type, which must be in `List`.
+/// `Operation<T>::of` is the function to apply.
+template <class List, template <class> class Operation>
+Handler decode_plain(Decoder& decoder) {
+  return decoder.plain(
+      by_type(List(), decoder.type(), []<class T>() -> Handler { return lanewise<Operation<T>::of>; }));
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,160 @@
+/// @file
+/// `ld` and `st`, of one value or a vector of two or four.
+#include "sim/core/access.hpp"
+#include "sim/instructions/lanewise.hpp"
+#include "sim/instructions/memory_modifiers.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+template <class T>
+T read_as(const void* memory) {
+  T value;
+  std::memcpy(&value, memory, sizeof value);
+  return value;
+}
+
+/// Fills the outputs of these lanes from consecutive elements of a region.
+template <class T>
+void read_region(const Step& step, const Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes) {
+  for (int n = 0; n < step.instruction->output_count; ++n) {
+    Register& out = step.out(n);
+    const uint8_t* element = region.data + n * sizeof(T);
+    for_each_lane(lanes, [&](int lane) { out.bits[lane] = to_bits(read_as<T>(element + offsets[lane])); });
+    out.undefined &= ~lanes;
+
+    const Taint* taints = region.taints();
+    if (taints == nullptr) continue;
+    for_each_lane(lanes, [&](int lane) {
+      const size_t offset = offsets[lane] + n * sizeof(T);
+      if (taints[offset] != defined)
+        out.set_taint(lane, taint_of_load(step, lane, region, offset, sizeof(T)));
+    });
+  }
+}
+
+/// Stores the inputs of these lanes, from the second on, to consecutive elements of a region.
+template <class T>
+void write_region(const Step& step, Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes) {
+  for (int n = 1; n < step.instruction->input_count; ++n) {
+    const Register& in = step.in(n);
+    const size_t element = (n - 1) * sizeof(T);
+    uint8_t* data = region.data + element;
+    for_each_lane(lanes, [&](int lane) { std::memcpy(data + offsets[lane], &in.bits[lane], sizeof(T)); });
+    if (Taint* taints = region.taints()) {
+      for_each_lane(lanes,
+                    [&](int lane) { std::fill_n(taints + element + offsets[lane], sizeof(T), defined); });
+    }
+    for_each_lane(lanes & in.undefined, [&](int lane) {
+      region.set_taint(element + offsets[lane], sizeof(T), taint_in_use(step, in, lane));
+    });
+  }
+}
+
+template <class T>
+void load(Step& step) {
+  Accesses accesses(step, Action::load, sizeof(T) * step.instruction->output_count);
+  while (accesses.next()) read_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+  if (step.instruction->ordering.scope != Scope::none) watch_for_polling(step, accesses.offsets);
+}
+
+template <class T>
+void store(Step& step) {
+  Accesses accesses(step, Action::store, sizeof(T) * (step.instruction->input_count - 1));
+  while (accesses.next()) write_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+}
+
+/// Reads a kernel's parameter by name. All lanes get the same value.
+template <class T>
+void load_argument(Step& step) {
+  for (int n = 0; n < step.instruction->output_count; ++n) {
+    const uint64_t bits =
+        to_bits(read_as<T>(step.grid.parameters.data + step.instruction->offset + n * sizeof(T)));
+    Register& out = step.out(n);
+    for_independent_lanes(step.lanes, [&](int lane) { out.bits[lane] = bits; });
+    out.undefined &= ~step.lanes;
+  }
+}
+
+/// Reads or writes a call's parameter or result by name. Instruction::target is its local variable.
+template <class T, Action action>
+void access_parameter(Step& step) {
+  Region& region = step.path.frame->locals[step.instruction->target];
+  PerLane<uint64_t> offsets;
+  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = lane * region.size + step.instruction->offset;
+  if (action == Action::load) return read_region<T>(step, region, offsets, step.lanes);
+  write_region<T>(step, region, offsets, step.lanes);
+}
+
+/// Floats move as bits; only the width matters, and whether a load extends a sign.
+template <class Pick>
+Handler by_width(const Decoder& decoder, Pick pick) {
+  const std::string_view type = decoder.type();
+  const std::string as_integer =
+      (type.starts_with('s') ? "s" : "u") + std::to_string(8 * ptx::size_of_type(type));
+  return by_type(Types<uint8_t, uint16_t, uint32_t, uint64_t, int8_t, int16_t, int32_t, int64_t>(),
+                 as_integer, pick);
+}
+
+void take_modifiers(Decoder& decoder) {
+  take_space(decoder);
+  take_ordering(decoder, Scope::none);
+  decoder.take_one_of({"v2", "v4"});
+  // Hints to caches, which change no result.
+  decoder.take("nc");
+  decoder.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  decoder.take_one_of({"L2::64B", "L2::128B", "L2::256B"});
+  decoder.take_one_of(
+      {"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last", "L1::no_allocate"});
+}
+
+/// The `param0+4` of an address operand `[param0+4]`.
+const ptx::Operand& base_of(const ptx::Operand& address) {
+  return address.items.empty() ? address : address.items[0];
+}
+
+Handler decode_load(Decoder& decoder) {
+  Instruction& instruction = decoder.instruction;
+  take_modifiers(decoder);
+  decoder.write(0);
+  if (decoder.take("param")) {
+    const ptx::Operand& base = base_of(decoder.operand(1));
+    instruction.offset = base.bits;
+    if (const auto offset = decoder.builder.kernel_parameter(base.name)) {
+      instruction.offset += *offset;
+      return by_width(decoder, []<class T>() -> Handler { return load_argument<T>; });
+    }
+    if (const auto local = decoder.builder.local_named(base.name)) {
+      instruction.target = *local;
+      return by_width(decoder, []<class T>() -> Handler { return access_parameter<T, Action::load>; });
+    }
+    if (!decoder.builder.function().syntax->is_kernel) instruction.space = Space::local;
+  }
+  decoder.read_address(1);
+  instruction.may_switch = instruction.has_effect = instruction.ordering.scope != Scope::none;
+  return by_width(decoder, []<class T>() -> Handler { return load<T>; });
+}
+
+Handler decode_store(Decoder& decoder) {
+  Instruction& instruction = decoder.instruction;
+  take_modifiers(decoder);
+  if (decoder.take("param")) {
+    const ptx::Operand& base = base_of(decoder.operand(0));
+    const auto local = decoder.builder.local_named(base.name);
+    if (!local) return nullptr;
+    instruction.target = *local;
+    instruction.offset = base.bits;
+    decoder.read(decoder.builder.constant(0));  // In the place of an address.
+    decoder.read(1);
+    return by_width(decoder, []<class T>() -> Handler { return access_parameter<T, Action::store>; });
+  }
+  decoder.read_address(0);
+  decoder.read(1);
+  instruction.has_effect = true;
+  return by_width(decoder, []<class T>() -> Handler { return store<T>; });
+}
+
+const Opcodes load_store_opcodes = {{"ld", decode_load}, {"ldu", decode_load}, {"st", decode_store}};
+
+}  // namespace
+}  // namespace warpschool::sim

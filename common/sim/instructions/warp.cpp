@@ -1,0 +1,137 @@
+/// @file
+/// Shuffles, votes and matches. core/collective.hpp brings their lanes together.
+#include "sim/core/collective.hpp"
+#include "sim/instructions/lanewise.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+enum class Direction { up, down, butterfly, index };
+
+/// The lane that a shuffle reads, or nothing if that lies outside the lane's segment of the warp.
+/// `bounds` holds the lane bits that name a segment in its second byte, and the segment's edge in its first.
+template <Direction direction>
+std::optional<int> source_lane(int lane, int amount, int bounds) {
+  const int segment_bits = bounds >> 8 & 31;
+  const int first = lane & segment_bits;
+  const int edge = first | (bounds & 31 & ~segment_bits);
+  amount &= 31;
+  const int source = direction == Direction::up          ? lane - amount
+                     : direction == Direction::down      ? lane + amount
+                     : direction == Direction::butterfly ? lane ^ amount
+                                                         : first | (amount & ~segment_bits);
+  const bool inside = direction == Direction::up ? source >= edge : source <= edge;
+  return inside ? std::optional(source) : std::nullopt;
+}
+
+Taint taint_of_absent_lane(const Step& step, int lane, int source) {
+  return new_taint(step, lane, Origin::Cause::absent_lane, "", [&](Origin& origin) {
+    origin.source_lane = source;
+    origin.source_is_live = has_lane(step.warp.live, source);
+  });
+}
+
+template <Direction direction>
+void shuffle(Step& step) {
+  step.grid.device.announce(&Observer::on_shuffle, step.place(), step.lanes);
+  const Register& values = step.warp.exchange.values;
+  for_each_lane(step.lanes, [&](int lane) {
+    const auto inside = source_lane<direction>(lane, from_bits<int>(step.in(1).bits[lane]),
+                                               from_bits<int>(step.in(2).bits[lane]));
+    const int source = inside.value_or(lane);
+    const bool is_present = has_lane(partners_of(step, lane), source);
+    const Taint taint = has_lane(step.in(1).undefined, lane) ? taint_in_use(step, step.in(1), lane)
+                        : is_present                         ? values.taint(source)
+                                                             : taint_of_absent_lane(step, lane, source);
+    step.out().bits[lane] = is_present ? values.bits[source] : 0;
+    step.out().set_taint(lane, taint);
+    if (step.instruction->output_count == 1) return;
+    step.out(1).bits[lane] = inside.has_value();
+    step.out(1).set_taint(lane, defined);
+  });
+}
+
+/// Gives each lane `result(lane, partners)`, which is undefined if any partner brought an undefined value.
+template <class Result>
+void answer(const Step& step, int output, Result result) {
+  const Register& values = step.warp.exchange.values;
+  for_each_lane(step.lanes, [&](int lane) {
+    const LaneMask partners = partners_of(step, lane);
+    const LaneMask unsure = partners & values.undefined;
+    step.out(output).bits[lane] = result(lane, partners);
+    step.out(output).set_taint(
+        lane, unsure == 0 ? defined : taint_in_use(step, values, first_lane(unsure)) | computed);
+  });
+}
+
+enum class Vote { all, any, uniform, ballot };
+
+template <Vote kind>
+void vote(Step& step) {
+  const LaneMask set = step.warp.exchange.values.true_lanes();
+  const LaneMask ayes = step.instruction->inputs[0].negated ? ~set : set;
+  answer(step, 0, [&](int, LaneMask partners) -> uint32_t {
+    const LaneMask ballot = ayes & partners;
+    if (kind == Vote::ballot) return ballot;
+    return kind == Vote::any ? ballot != 0 : ballot == partners || (kind == Vote::uniform && ballot == 0);
+  });
+}
+
+template <class T, bool all>
+void match(Step& step) {
+  const auto& values = step.warp.exchange.values.bits;
+  const auto alike = [&](int lane, LaneMask partners) {
+    return partners &
+           lanes_where([&](int other) { return from_bits<T>(values[other]) == from_bits<T>(values[lane]); });
+  };
+  if (!all) return answer(step, 0, alike);
+  answer(step, 0,
+         [&](int lane, LaneMask partners) { return alike(lane, partners) == partners ? partners : 0; });
+  if (step.instruction->output_count == 1) return;
+  answer(step, 1, [&](int lane, LaneMask partners) { return alike(lane, partners) == partners; });
+}
+
+Handler decode_collective(Decoder& decoder, const char* name, Handler finish) {
+  if (!decoder.take("sync") || finish == nullptr) return nullptr;
+  decoder.instruction.name = name;
+  decoder.instruction.finish = finish;
+  decoder.instruction.has_effect = decoder.instruction.may_switch = true;
+  return decoder.plain(join_collective);
+}
+
+Handler decode_shuffle(Decoder& decoder) {
+  constexpr Handler handlers[] = {shuffle<Direction::up>, shuffle<Direction::down>,
+                                  shuffle<Direction::butterfly>, shuffle<Direction::index>, nullptr};
+  return decode_collective(decoder, "shuffle",
+                           handlers[decoder.take_one_of({"up", "down", "bfly", "idx"}).value_or(4)]);
+}
+
+Handler decode_vote(Decoder& decoder) {
+  constexpr Handler handlers[] = {vote<Vote::all>, vote<Vote::any>, vote<Vote::uniform>, vote<Vote::ballot>,
+                                  nullptr};
+  return decode_collective(decoder, "vote",
+                           handlers[decoder.take_one_of({"all", "any", "uni", "ballot"}).value_or(4)]);
+}
+
+Handler decode_match(Decoder& decoder) {
+  const bool all = decoder.take_one_of({"any", "all"}) == 1U;
+  return decode_collective(decoder, "match",
+                           by_type(Types<uint32_t, uint64_t>(), decoder.type(), [&]<class T>() -> Handler {
+                             return all ? match<T, true> : match<T, false>;
+                           }));
+}
+
+void active_mask(Step& step) {
+  for_each_lane(step.lanes, [&](int lane) { step.out().bits[lane] = step.lanes; });
+  step.out().undefined &= ~step.lanes;
+}
+
+const Opcodes warp_opcodes = {
+    {"shfl", decode_shuffle},
+    {"vote", decode_vote},
+    {"match", decode_match},
+    {"activemask", [](Decoder& decoder) { return decoder.plain(active_mask); }},
+};
+
+}  // namespace
+}  // namespace warpschool::sim

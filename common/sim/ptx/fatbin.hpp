@@ -1,0 +1,16 @@
+/// @file
+/// Finds the PTX in a fat binary, the container in which nvcc embeds device code in a program.
+#pragma once
+
+#include <string_view>
+
+namespace warpschool::ptx {
+
+/// The bytes of the fat binary that starts at `start`, going by the size in its header.
+std::string_view fatbin_at(const void* start);
+
+/// The PTX text for the oldest architecture in the fat binary.
+/// @throws ParseError if the bytes are damaged, or hold no PTX, or only compressed PTX.
+std::string_view find_ptx(std::string_view fatbin);
+
+}  // namespace warpschool::ptx
