@@ -10,7 +10,7 @@ cached() {
 is_configured() {
   [[ -f $build/build.ninja || -f $build/Makefile ]] &&
     [[ $(cached CMAKE_HOME_DIRECTORY) -ef $root && -x $(cached CMAKE_COMMAND) ]] &&
-    [[ -x $(cached CUDAToolkit_NVCC_EXECUTABLE) ]]
+    [[ -x $(cached CMAKE_CUDA_COMPILER) ]]
 }
 
 # Runs CMake from a clean cache with the programs that find_programs chose.

@@ -17,6 +17,8 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
 
 find_package(CUDAToolkit 12 REQUIRED)
+# In conda-forge's layout, find_package picks a link to nvcc from which nvcc cannot find its own parts.
+set(CUDAToolkit_NVCC_EXECUTABLE "${CMAKE_CUDA_COMPILER}")
 find_package(Threads REQUIRED)
 
 set(missing_packages "")

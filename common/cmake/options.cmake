@@ -2,7 +2,17 @@
 
 option(WARPSCHOOL_SANITIZE "Build the course's own C++ under AddressSanitizer and UBSan" OFF)
 
-set(cxx_options -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+# Each new compiler brings new warnings, and those must not lock a student out of the course.
+set(is_tried_compiler OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^(12|13)\\.")
+  set(is_tried_compiler ON)
+endif()
+option(WARPSCHOOL_WERROR "Treat warnings in the course's own C++ as errors" ${is_tried_compiler})
+
+set(cxx_options -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(WARPSCHOOL_WERROR)
+  list(APPEND cxx_options -Werror)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 takes `"text" + std::string(...)` for an overlapping copy.
   list(APPEND cxx_options -Wno-restrict)

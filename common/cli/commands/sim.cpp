@@ -36,12 +36,11 @@ class Sim : public Command {
     options.value("--report", "FILE.json", report_, "Write the findings and each launch's counters there");
     options.number("--budget", budget_, 1, std::numeric_limits<int64_t>::max(),
                    "Warp instructions that one block may run before it counts as hung");
-    options.others(
-        words_,
-        "Name the source files. Other flags go to nvcc, and words after -- to the program:\n"
-        "  ./warpschool sim hello.cu\n"
-        "  ./warpschool sim main.cu kernels.cu -I include -DTILE=16 -- 1024\n"
-        "The exit status is the program's own, or 1 after a finding, or 2 if it is not supported.");
+    options.others(words_,
+                   "Name the source files. Other flags go to nvcc, and words after -- to main:\n"
+                   "  ./warpschool sim hello.cu\n"
+                   "  ./warpschool sim main.cu kernels.cu -I include -DTILE=16 -- 1024\n"
+                   "Exit status: the program's own; 1 after a finding; 2 if it is not supported.");
     options.after_dashes(arguments_);
   }
 

@@ -74,7 +74,7 @@ std::string for_terminal(const std::string& markdown) {
     } else if (is_fence(line)) {
       in_code = !in_code;
     } else if (in_code) {
-      text += "    " + styled(line, Style::code) + '\n';
+      text += line.empty() ? "\n" : "    " + styled(line, Style::code) + '\n';
     } else if (line.starts_with('#')) {
       text += styled(trimmed(line.substr(line.find(' ') + 1)), Style::heading) + '\n';
     } else {

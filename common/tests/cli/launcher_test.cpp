@@ -30,7 +30,7 @@ case $1 in
   *) [[ -f installed ]] || { echo doctest >build/missing_packages.txt; exit 1; }
      echo configure >>configured; touch build/build.ninja
      printf '%s\n' "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "CMAKE_COMMAND:INTERNAL=$0" \
-       "CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=$CUDACXX" >build/CMakeCache.txt ;;
+       "CMAKE_CUDA_COMPILER:FILEPATH=$CUDACXX" >build/CMakeCache.txt ;;
 esac)sh");
   }
 
