@@ -20,9 +20,7 @@ function(add_lesson_runners lesson folder)
   add_library(${lesson}_cases OBJECT "${folder}/test.cpp")
   target_link_libraries(${lesson}_cases PRIVATE warpschool_runner)
   target_compile_options(${lesson}_cases PRIVATE -O1)  # Quick to build, and quick enough for a reference.
-  if(TARGET warpsim)
-    add_runner(${lesson} sim warpsim)
-  endif()
+  add_runner(${lesson} sim warpsim)
   add_runner(${lesson} gpu warpsim_absent CUDA::cudart)
 endfunction()
 

@@ -1,6 +1,3 @@
-if(NOT TARGET warpsim)
-  return()
-endif()
 add_executable(gpu_tests gpu_test.cpp)
 target_link_libraries(gpu_tests PRIVATE warpschool_gpu warpschool_doctest warpsim)
 

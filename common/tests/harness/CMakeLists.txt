@@ -1,6 +1,3 @@
-if(NOT TARGET warpsim)
-  return()
-endif()
 # warpsim_absent comes first, so the hooks do nothing. The simulator then gives only memory and copies, and the
 # harness must find each fault by itself, as on a real GPU. The lessons' mistakes test it with the hooks.
 add_executable(harness_tests arguments_test.cpp compare_test.cpp random_test.cpp suite_test.cpp trial_test.cpp)
