@@ -8,6 +8,7 @@
 #include <cctype>
 
 #include "cli/checking/nvcc.hpp"
+#include "cli/strings.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -55,6 +56,12 @@ std::string_view cuda_library_of(std::string_view name) {
 
 std::optional<Finding> use_of_cuda_library(const std::vector<Note>& errors) {
   for (const Note& error : errors) {
+    if (contains(error.text, "cudaCDP") || contains(error.text, "kernel launch from __device__")) {
+      return Finding{.kind = report::Kind::unsupported,
+                     .title = "the simulator does not support dynamic parallelism",
+                     .notes = {{error.where, "a kernel launches another, or calls the runtime"}},
+                     .advice = apology};
+    }
     const std::string name = missing_name(error.text);
     if (cuda_library_of(name).empty()) continue;
     return Finding{.kind = report::Kind::unsupported,

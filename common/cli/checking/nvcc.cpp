@@ -58,7 +58,7 @@ Outcome run_nvcc(const Compilation& compilation, int architecture) {
           .stop = compilation.stop};
   // Findings need lines on both sides, and the simulator reads the PTX as text.
   job.words.insert(job.words.end(), {"-g", compilation.target.debug ? "-G" : "-lineinfo", "--no-compress"});
-  job.words.insert(job.words.end(), {"-cudart", "none", "-o", compilation.product});
+  job.words.insert(job.words.end(), {"-o", compilation.product});
   job.words.insert(job.words.end(), compilation.flags.begin(), compilation.flags.end());
   job.words.insert(job.words.end(), {"-I", list_item(common), "-I", list_item(common / "cli/include")});
   for (const fs::path& source : compilation.sources) {
@@ -137,13 +137,13 @@ Build build_library(const Submission& submission, Target target, const fs::path&
                     const std::stop_token& stop) {
   // With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same. One
   // with other parameters either clashes with the declaration or leaves it undefined, which the linker sees.
-  Build build =
-      compile({.sources = {submission.file},
-               .flags = {"-std=c++20", "-x", "cu", "-shared", "-Xcompiler", "-fPIC", "-include",
-                         list_item(submission.lesson.header()), "-Xlinker", "--require-defined=solve"},
-               .target = target,
-               .product = folder / "solve.so",
-               .stop = stop});
+  Build build = compile(
+      {.sources = {submission.file},
+       .flags = {"-std=c++20", "-x", "cu", "-cudart", "none", "-shared", "-Xcompiler", "-fPIC", "-include",
+                 list_item(submission.lesson.header()), "-Xlinker", "--require-defined=solve"},
+       .target = target,
+       .product = folder / "solve.so",
+       .stop = stop});
   if (build.failure && !build.failure->notes.empty()) {
     const Note error = build.failure->notes.front();
     if (is_about_solve(error.text) || is_about_solves_result(error)) {
@@ -159,8 +159,11 @@ Build build_program(const std::vector<fs::path>& sources, const std::vector<std:
   Compilation compilation{
       .sources = sources, .flags = flags, .target = target, .product = folder / "program"};
   std::vector<std::string>& words = compilation.flags;
-  // AddressSanitizer's own library must be the first that a program loads.
-  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed", "-lasan"});
+  // AddressSanitizer's library must be the first that a program loads, so the program must seem to need it.
+  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--undefined=__asan_init", "-lasan"});
+  // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
+  // but after the simulator, which leaves it nothing to define; and then the linker drops it.
+  words.insert(words.end(), {"-cudart", "shared", "-cudadevrt", "none", "-Xlinker", "--as-needed"});
   words.insert(words.end(), {"-L", list_item(fs::path(config::build_dir) / "lib"), "-lwarpsim"});
   return compile(compilation);
 }

@@ -49,6 +49,7 @@ TEST_CASE_FIXTURE(Student, "the report holds each launch, and findings go to sta
   CHECK(type("warpschool sim --report r.json fill.cu -DSLOTS=32").status == 0);
   const Json clean = Json::parse(read("r.json"));
   CHECK(clean["findings"].empty());
+  REQUIRE(clean["launches"].size() == 1);
   CHECK(clean["launches"][0]["kernel"] == "fill");
   CHECK(clean["launches"][0]["counters"].is_object());
 
@@ -71,6 +72,9 @@ TEST_CASE_FIXTURE(Student, "what is out of reach is refused by name") {
   write("blas.cu",
         "extern \"C\" int cublasCreate_v2(void**);\nint main() { return cublasCreate_v2(nullptr); }");
   check_refused(type("warpschool sim blas.cu -lcublas"), "does not support cuBLAS");
+  write("nested.cu",
+        "__global__ void k(int n) { if (n) k<<<1, 1>>>(n - 1); }\nint main() { k<<<1, 1>>>(1); }");
+  check_refused(type("warpschool sim nested.cu -rdc=true"), "does not support dynamic parallelism");
   check_refused(type("warpschool sim blas.cu -arch=sm_90"), "past compute_75");
   check_refused(type("warpschool sim blas.cu -gencode arch=compute_80,code=sm_80"), "past compute_75");
 }
