@@ -49,3 +49,5 @@ set_target_properties(warpsim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BIN
 
 add_library(warpsim_absent STATIC absent.cpp)
 target_link_libraries(warpsim_absent PUBLIC warpschool_options)
+
+add_subdirectory(tests)

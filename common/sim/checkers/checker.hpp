@@ -18,6 +18,9 @@ class Checker : public Observer {
   /// Its findings will go to this casebook.
   explicit Checker(Casebook& its_casebook) : casebook(its_casebook) {}
 
+  /// Whether it should listen at all in this process.
+  [[nodiscard]] virtual bool is_wanted() const { return true; }
+
  protected:
   /// A remark on a line. Inside a library's own kernel no line is the user's, so it takes the launch's.
   [[nodiscard]] report::Note note(LineId line, std::string text) const;

@@ -43,6 +43,12 @@ struct Device {
     for (Observer* observer : observers) (observer->*event)(arguments...);
   }
 
+  /// Frees a region, and says so.
+  void release(Region& region, const Actor& actor) {
+    announce(&Observer::on_release, region, actor);
+    memory.release(region, actor.line);
+  }
+
   /// Whether the budget is spent.
   [[nodiscard]] bool is_over_budget() const { return instructions - budget.renewed_at > budget.limit; }
 };

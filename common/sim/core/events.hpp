@@ -87,6 +87,14 @@ struct Transfer {
   size_t bytes;          ///< Its length.
 };
 
+/// Host code touches managed or pinned memory that queued work may use.
+struct HostTouch {
+  Action action = Action::load;  ///< A load or a store.
+  uint64_t address = 0;          ///< One byte of it.
+  LineId line = no_line;         ///< The host's line.
+  StreamClock queued;            ///< Counts all work that had been queued by then.
+};
+
 /// Who does something: a kernel's thread, or the host.
 struct Actor {
   LineId line = no_line;  ///< At which line.
@@ -204,6 +212,8 @@ class Observer {
   virtual void on_idle() {}
   /// A copy or a fill touches a region.
   virtual void on_transfer(const Transfer&) {}
+  /// The host touches memory while work that may use it has not run.
+  virtual void on_host_touch(const HostTouch&) {}
 
   /// A block starts, or goes on after giving way to others. The events that follow are its own.
   virtual void on_block_run(uint64_t /*block*/) {}

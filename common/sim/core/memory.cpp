@@ -2,6 +2,8 @@
 /// Places regions in the address space and finds them again.
 #include "sim/core/memory.hpp"
 
+#include <sys/mman.h>
+
 #include "sim/core/card.hpp"
 
 namespace warpschool::sim {
@@ -12,6 +14,7 @@ constexpr int device_range_bits = 45;
 constexpr uint64_t device_range_begin = uint64_t{1} << device_range_bits;
 
 constexpr uint64_t page = 4096;
+constexpr size_t guard_bytes = 65536;  ///< Unmapped, on each side of a managed or pinned region.
 constexpr uint64_t smallest_gap = 1 << 20;
 constexpr size_t freed_regions_kept = 1024;
 
@@ -39,7 +42,19 @@ uint64_t Memory::pick_address(size_t bytes) {
   }
 }
 
+Region* Memory::map_host_pages(const Label& label, size_t bytes) {
+  if (bytes > card::memory_bytes) return nullptr;
+  void* whole = mmap(nullptr, bytes + 2 * guard_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (whole == MAP_FAILED) return nullptr;
+  void* usable = static_cast<char*>(whole) + guard_bytes;
+  if (mprotect(usable, bytes, PROT_READ | PROT_WRITE) != 0) return nullptr;
+  Region& region = adopt(label, bytes, usable);
+  region.owns_host_pages = true;
+  return &region;
+}
+
 Region* Memory::allocate(const Label& label, size_t bytes) {
+  if (label.space == Space::managed || label.space == Space::pinned) return map_host_pages(label, bytes);
   if (bytes > free_bytes()) return nullptr;
   auto region = std::make_unique<Region>(label, bytes);
   const uint64_t address = region->address = pick_address(bytes);
@@ -56,6 +71,7 @@ Region& Memory::adopt(const Label& label, size_t bytes, void* host_memory) {
 void Memory::release(Region& region, LineId line) {
   const uint64_t address = region.address;
   if (!is_device_address(address)) {  // The host may use its address again.
+    if (region.owns_host_pages) munmap(region.data - guard_bytes, region.size + 2 * guard_bytes);
     regions_.erase(address);
     return;
   }
@@ -76,8 +92,8 @@ Region* Memory::find(uint64_t address) {
 }
 
 Region* Memory::nearest(uint64_t address) {
-  // Other host memory may lie just past a managed or pinned region's guard page.
-  uint64_t best_distance = is_device_address(address) ? UINT64_MAX : page;
+  // Other host memory may lie just past a managed or pinned region's guard.
+  uint64_t best_distance = is_device_address(address) ? UINT64_MAX : guard_bytes;
   Region* best = nullptr;
   const auto consider = [&](Region& region) {
     if (distance(region, address) >= best_distance) return;

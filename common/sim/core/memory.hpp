@@ -37,7 +37,7 @@ class Memory {
   /// Whether an address is in the range that device allocations come from.
   static bool is_device_address(uint64_t address);
 
-  /// Adds a region of device memory, or returns null if the card has no room for it.
+  /// Adds a region of device, managed or pinned memory, or returns null if there is no room for it.
   Region* allocate(const Label& label, size_t bytes);
 
   /// Adds a region for memory that the host has already.
@@ -60,6 +60,7 @@ class Memory {
 
  private:
   uint64_t pick_address(size_t bytes);
+  Region* map_host_pages(const Label& label, size_t bytes);
 
   std::map<uint64_t, std::unique_ptr<Region>> regions_;
   std::deque<uint64_t> freed_;

@@ -8,9 +8,6 @@
 namespace warpschool::sim {
 namespace {
 
-constexpr size_t managed_alignment = 256;
-constexpr size_t managed_gap = 4096;
-
 uint64_t value_of(const ptx::Initializer& element, const ptx::Variable& variable, const Unit& unit) {
   if (element.value.form != ptx::Operand::Form::name) return bits_of_number(element.value, variable.type);
   // A table of virtual functions may name one that is never defined, and never called.
@@ -87,16 +84,9 @@ Symbol Program::define(const ptx::Variable& variable) {
   label.space = variable.is_managed         ? Space::managed
                 : variable.space == "const" ? Space::constant
                                             : Space::global;
-  Region* region = nullptr;
-  if (variable.is_managed) {
-    size_t room = variable.size + managed_alignment + managed_gap;
-    void* storage = managed_storage_.emplace_back(room).data();
-    region = &device_.memory.adopt(label, variable.size,
-                                   std::align(managed_alignment, variable.size, storage, room));
-  } else {
-    region = device_.memory.allocate(label, variable.size);
-  }
+  Region* region = device_.memory.allocate(label, variable.size);
   if (region == nullptr) throw Unsupported("variables larger than the simulated card's memory");
+  if (variable.is_managed) managed_variables_.push_back(region);
   region->is_variable = true;
   region->set_taint(0, region->size, defined);
   return {.address = region->address, .region = region};

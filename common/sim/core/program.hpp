@@ -67,6 +67,9 @@ class Program {
   /// The bytes of static shared memory that a kernel and the functions that it calls declare.
   size_t static_shared_bytes(Function& kernel);
 
+  /// Every `__managed__` variable.
+  [[nodiscard]] const std::vector<Region*>& managed_variables() const { return managed_variables_; }
+
   /// The device that it runs on.
   [[nodiscard]] Device& device() const { return device_; }
 
@@ -77,8 +80,8 @@ class Program {
   std::deque<Unit> units_;
   std::deque<Symbols> linked_symbols_;
   std::deque<Function> functions_;
+  std::vector<Region*> managed_variables_;
   std::deque<Label> shared_variables_{{}, {.space = Space::shared, .is_dynamic = true}};
-  std::deque<ZeroedArray<uint8_t>> managed_storage_;
 };
 
 }  // namespace warpschool::sim

@@ -68,14 +68,15 @@ class Region {
   /// Gives the bytes back to the system. The region stays, to explain a later use of its address.
   void release(LineId line);
 
-  Label label;                ///< How findings name it.
-  size_t size;                ///< In bytes, guard bands included.
-  uint64_t address = 0;       ///< Of its first byte, as a generic pointer.
-  uint8_t* data = nullptr;    ///< Its bytes.
-  Role role = Role::none;     ///< Set by a test harness.
-  bool is_variable = false;   ///< Declared in the source and not allocated, so it cannot be freed.
-  bool is_freed = false;      ///< Whether release() was called.
-  LineId freed_at = no_line;  ///< The line that freed it.
+  Label label;                   ///< How findings name it.
+  size_t size;                   ///< In bytes, guard bands included.
+  uint64_t address = 0;          ///< Of its first byte, as a generic pointer.
+  uint8_t* data = nullptr;       ///< Its bytes.
+  Role role = Role::none;        ///< Set by a test harness.
+  bool is_variable = false;      ///< Declared in the source and not allocated, so it cannot be freed.
+  bool owns_host_pages = false;  ///< Its bytes are on host pages that Memory mapped for it alone.
+  bool is_freed = false;         ///< Whether release() was called.
+  LineId freed_at = no_line;     ///< The line that freed it.
 
  private:
   [[nodiscard]] size_t stored_bytes() const;

@@ -1,6 +1,5 @@
 /// @file
 /// Allocating and freeing device, pinned and managed memory.
-#include <sys/mman.h>
 
 #include "sim/core/card.hpp"
 #include "sim/cudart/runtime.hpp"
@@ -8,7 +7,6 @@
 namespace warpschool::sim {
 namespace {
 
-constexpr size_t guard_bytes = 65536;  ///< Unmapped, on each side of a pinned or managed allocation.
 constexpr size_t pitch_alignment = 512;
 
 [[noreturn]] void fail_to_allocate(size_t bytes) {
@@ -17,22 +15,11 @@ constexpr size_t pitch_alignment = 512;
                             runtime().device.memory.free_bytes())};
 }
 
-Region& map_host_memory(const Label& label, size_t bytes) {
-  if (bytes > card::memory_bytes) fail_to_allocate(bytes);
-  void* whole = mmap(nullptr, bytes + 2 * guard_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (whole == MAP_FAILED) fail_to_allocate(bytes);
-  void* usable = static_cast<char*>(whole) + guard_bytes;
-  if (mprotect(usable, bytes, PROT_READ | PROT_WRITE) != 0) fail_to_allocate(bytes);
-  return runtime().device.memory.adopt(label, bytes, usable);
-}
-
 void allocate(const Actor& call, void** result, size_t bytes, Space space) {
   give(result, nullptr);
   if (bytes == 0) return;
   Device& device = runtime().device;
-  const Label label{.space = space, .allocated_at = call.line};
-  const Region* region =
-      space == Space::global ? device.memory.allocate(label, bytes) : &map_host_memory(label, bytes);
+  const Region* region = device.memory.allocate({.space = space, .allocated_at = call.line}, bytes);
   if (region == nullptr) fail_to_allocate(bytes);
   device.announce(&Observer::on_allocate, *region);
   *result = reinterpret_cast<void*>(region->address);
@@ -59,21 +46,13 @@ Region& allocation_at(const void* pointer, bool is_pinned) {
   return *region;
 }
 
-void release(const Actor& call, Region& region, bool unmaps) {
-  Device& device = runtime().device;
-  device.announce(&Observer::on_release, region, call);
-  if (unmaps) munmap(region.data - guard_bytes, region.size + 2 * guard_bytes);
-  device.memory.release(region, call.line);
-}
-
 /// Freeing waits for the device, since queued work may still use the memory.
-cudaError_t wait_and_release(const char* name, void* pointer, bool is_pinned, bool is_ours) {
+cudaError_t wait_and_release(const char* name, void* pointer, bool is_pinned) {
   return api(name, [&](const Actor& call) {
     if (pointer == nullptr) return;
     allocation_at(pointer, is_pinned);
     runtime().streams.wait_for_all();
-    Region& region = allocation_at(pointer, is_pinned);
-    release(call, region, is_ours && region.label.space != Space::global);
+    runtime().device.release(allocation_at(pointer, is_pinned), call);
   });
 }
 
@@ -119,9 +98,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
   });
 }
 
-cudaError_t cudaFree(void* pointer) { return wait_and_release(__func__, pointer, false, true); }
+cudaError_t cudaFree(void* pointer) { return wait_and_release(__func__, pointer, false); }
 
-cudaError_t cudaFreeHost(void* pointer) { return wait_and_release(__func__, pointer, true, true); }
+cudaError_t cudaFreeHost(void* pointer) { return wait_and_release(__func__, pointer, true); }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
@@ -129,7 +108,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     require(allocation_at(pointer, false).label.space == Space::global, "the pointer is to managed memory");
     enqueue(call, stream, [call, pointer](const Work&) {
       Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
-      if (region != nullptr && !region->is_freed) release(call, *region, false);
+      if (region != nullptr && !region->is_freed) runtime().device.release(*region, call);
     });
   });
 }
@@ -146,7 +125,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
   });
 }
 
-cudaError_t cudaHostUnregister(void* pointer) { return wait_and_release(__func__, pointer, true, false); }
+cudaError_t cudaHostUnregister(void* pointer) { return wait_and_release(__func__, pointer, true); }
 
 cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned) {
   return api(__func__, [&](const Actor&) {

@@ -32,9 +32,21 @@ std::atomic<int> host_ticks = 0;
   end_process();
 }
 
+/// Whether the signal came from a page that HostWatch had locked. The program then goes on.
+bool was_watched(uint64_t address) {
+  Runtime& state = runtime();
+  const std::lock_guard lock(state.mutex);
+  const std::optional<Action> action = state.host_watch.explain_signal(address);
+  if (!action) return false;
+  const HostTouch touch{*action, address, host_line(state.device.lines), state.streams.all_queued()};
+  state.device.announce(&Observer::on_host_touch, touch);
+  return true;
+}
+
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   Device& device = runtime().device;
   const auto address = reinterpret_cast<uint64_t>(info->si_addr);
+  if (signal == SIGSEGV && was_watched(address)) return;
   if (signal == SIGSEGV && Memory::is_device_address(address)) {
     const Actor host{host_line(device.lines)};
     device.announce(&Observer::on_bad_access, BadAccess{BadAccess::Reason::device_on_host, host, Action::load,
@@ -110,7 +122,7 @@ const struct Installer {
     sigaltstack(&stack, nullptr);
     struct sigaction action {};
     action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
     std::set_terminate(on_terminate);
     std::atexit(on_process_exit);

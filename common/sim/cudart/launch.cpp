@@ -88,9 +88,21 @@ void run(Launch& launch, bool is_cooperative) {
     launch.grid_barrier = barrier->address;
   }
   Grid(runtime().program, launch).run();
-  if (barrier == nullptr) return;
-  device.announce(&Observer::on_release, *barrier, Actor{});
-  device.memory.release(*barrier, no_line);
+  if (barrier != nullptr) device.release(*barrier, {});
+}
+
+/// A kernel may use the host's memory that its arguments point into, and any `__managed__` variable.
+void watch_host_memory(const Launch& launch) {
+  Runtime& state = runtime();
+  const auto watch = [&](const Region* region) {
+    if (region != nullptr) state.host_watch.watch(*region, 0, region->size, Action::store);
+  };
+  for (size_t offset = 0; offset + sizeof(uint64_t) <= launch.arguments.size(); offset += sizeof(uint64_t)) {
+    uint64_t address = 0;
+    std::memcpy(&address, &launch.arguments[offset], sizeof address);
+    watch(state.device.memory.find(address));
+  }
+  for (const Region* variable : state.program.managed_variables()) watch(variable);
 }
 
 void enqueue_launch(const void* function, void** arguments, const Configuration& wanted) {
@@ -121,6 +133,7 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
   }
   runtime().streams.enqueue(launch.work, [launch, is_cooperative = wanted.is_cooperative](
                                              const Work&) mutable { run(launch, is_cooperative); });
+  watch_host_memory(launch);
 }
 
 cudaError_t launch_kernel(const void* function, void** arguments, Configuration wanted) {

@@ -163,10 +163,7 @@ cudaError_t cudaDeviceReset() {
       if (region->label.space == Space::global && !region->is_variable && !region->is_freed)
         allocations.push_back(region.get());
     }
-    for (Region* region : allocations) {
-      device.announce(&Observer::on_release, *region, call);
-      device.memory.release(*region, call.line);
-    }
+    for (Region* region : allocations) device.release(*region, call);
   });
 }
 

@@ -39,9 +39,10 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
 }  // namespace
 
 Runtime::Runtime() {
-  device.observers = {&casebook, &technique};
-  for (const MakeChecker make : checker_makers())
-    device.observers.push_back(checkers.emplace_back(make(casebook)).get());
+  device.observers = {&casebook, &technique, &host_watch};
+  for (const MakeChecker make : checker_makers()) {
+    if (checkers.emplace_back(make(casebook))->is_wanted()) device.observers.push_back(checkers.back().get());
+  }
   if (const char* budget = std::getenv("WARPSIM_BUDGET")) {
     constexpr uint64_t largest = uint64_t{1} << 62;
     if (const uint64_t limit = std::strtoull(budget, nullptr, 10))

@@ -11,6 +11,7 @@
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/technique.hpp"
 #include "sim/core/program.hpp"
+#include "sim/cudart/host_watch.hpp"
 #include "sim/cudart/streams.hpp"
 
 namespace warpschool::sim {
@@ -24,6 +25,7 @@ struct Runtime {
   Program program{device};                         ///< Its code.
   Streams streams{device};                         ///< Its queued work.
   Casebook casebook{device.lines};                 ///< The findings.
+  HostWatch host_watch;                            ///< Notices what the host touches too early.
   Technique technique;                             ///< Tallies for the test harness.
   std::vector<std::unique_ptr<Checker>> checkers;  ///< One of each.
 

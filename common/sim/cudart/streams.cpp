@@ -78,10 +78,10 @@ void Streams::wait_for(const StreamClock& clock) {
   device_.announce(&Observer::on_idle);
 }
 
-void Streams::wait_for_all() {
+StreamClock Streams::all_queued() const {
   StreamClock all;
   for (const Stream& stream : streams_) merge(all, stream.clock);
-  wait_for(all);
+  return all;
 }
 
 void Streams::run(Task task) {

@@ -39,10 +39,10 @@ class Streams {
   void wait_for(size_t stream) { wait_for(clock_of(stream)); }
 
   /// Runs all work.
-  void wait_for_all();
+  void wait_for_all() { wait_for(all_queued()); }
 
-  /// Whether any work has not run yet.
-  [[nodiscard]] bool is_busy() const { return !queue_.empty(); }
+  /// A clock that counts all work that has been queued.
+  [[nodiscard]] StreamClock all_queued() const;
 
   /// What ended a kernel. From then on no work runs, as on a GPU, until this is cleared.
   std::optional<KernelFault> fault;

@@ -116,6 +116,11 @@ void copy_row(const Actor& call, const Span& to, const Span& from, size_t bytes)
   }
 }
 
+void watch(const Region* region, Rows rows, Extent extent, Action action) {
+  if (region != nullptr)
+    runtime().host_watch.watch(*region, address_of(rows) - region->address, extent.width, action);
+}
+
 bool is_on_device(const Region* region) {
   return region != nullptr && Memory::is_device_address(region->address);
 }
@@ -147,7 +152,9 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
       copy_row(call, touch(call, to, row, extent.width, Action::store), read, extent.width);
     }
   });
-  if (waits) runtime().streams.wait_for(done);
+  if (waits) return runtime().streams.wait_for(done);
+  watch(target, to, extent, Action::store);
+  watch(source, from, extent, Action::load);
 }
 
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {

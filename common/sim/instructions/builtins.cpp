@@ -134,8 +134,7 @@ void release(Step& step) {
     if (!Memory::is_device_address(address) || region.address != address || region.is_variable) {
       step.stop(Stop::Reason::trap, fmt::format("frees {:#x}, which malloc did not return", address));
     }
-    device.announce(&Observer::on_release, region, Actor::in(step.place(), lane));
-    device.memory.release(region, step.place().line);
+    device.release(region, Actor::in(step.place(), lane));
   });
 }
 

@@ -1,0 +1,91 @@
+/// @file
+/// Runs each scenario of one program, and compares what the simulator finds with what the source expects.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "report/journal.hpp"
+
+namespace warpschool {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  REQUIRE_MESSAGE(value != nullptr, name, " must be set");
+  return value != nullptr ? value : "";
+}
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::vector<report::Finding> findings;
+};
+
+Outcome run(const std::string& scenario) {
+  const std::string journal = variable("SCENARIO_PROGRAM") + ".journal";
+  std::filesystem::remove(journal);
+  setenv(report::journal_variable, journal.c_str(), 1);
+  setenv("WARPSIM_BUDGET", "20000000", 1);  // So that the endless loops end soon.
+  std::FILE* pipe = popen(("exec \"$SCENARIO_PROGRAM\" " + scenario + " 2>&1").c_str(), "r");
+  Outcome outcome;
+  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) outcome.output += static_cast<char>(c);
+  outcome.status = pclose(pipe);
+  outcome.findings = report::read_journal(journal).findings;
+  return outcome;
+}
+
+std::set<int> lines_blamed_for(const std::string& scenario) {
+  std::set<int> lines;
+  std::ifstream source(variable("SCENARIO_SOURCE"));
+  int number = 1;
+  for (std::string line; std::getline(source, line); ++number) {
+    const size_t mark = line.find("// blame:");
+    if (mark != std::string::npos && (line + " ").find(" " + scenario + " ", mark) != std::string::npos)
+      lines.insert(number);
+  }
+  return lines;
+}
+
+std::string messages_of(const Outcome& outcome) {
+  std::string text;
+  for (const report::Finding& finding : outcome.findings) text += finding.message() + "\n";
+  return text;
+}
+
+void check_fault(const std::string& scenario, const std::string& kind, const Outcome& outcome) {
+  CHECK(outcome.findings.size() == 1);
+  if (outcome.findings.empty()) return;
+  const report::Finding& finding = outcome.findings[0];
+  CHECK(std::string(name_of(finding.kind)) == kind);
+  const std::set<int> lines = lines_blamed_for(scenario);
+  CHECK(lines.contains(finding.location().line));
+  for (const int line : lines) {
+    const report::Location marked{variable("SCENARIO_SOURCE"), line};
+    CHECK_MESSAGE(std::any_of(finding.notes.begin(), finding.notes.end(),
+                              [&](const report::Note& note) { return note.where == marked; }),
+                  "no note names line ", line);
+  }
+  CHECK_MESSAGE(messages_of(run(scenario)) == messages_of(outcome), "a second run differs");
+}
+
+TEST_CASE("each scenario draws the finding that it expects, and no other") {
+  std::istringstream list(run("").output);
+  int count = 0;
+  for (std::string scenario, expected; list >> scenario >> expected; ++count) {
+    const Outcome outcome = run(scenario);
+    INFO(scenario, " expects ", expected, "\n", outcome.output, messages_of(outcome));
+    if (expected == "pass") {
+      CHECK(outcome.findings.empty());
+      CHECK(outcome.status == 0);
+    } else {
+      check_fault(scenario, expected, outcome);
+    }
+  }
+  CHECK(count > 0);
+}
+
+}  // namespace
+}  // namespace warpschool
