@@ -2,15 +2,10 @@
 # The launcher builds it before each command.
 
 add_custom_target(course)
+add_dependencies(course warpschool_cli warpsim)
 
-set(course_parts warpschool_cli warpsim)
-file(GLOB lesson_folders RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${PROJECT_SOURCE_DIR}/lessons/[0-9]*")
-foreach(lesson IN LISTS lesson_folders)
-  list(APPEND course_parts ${lesson}_sim ${lesson}_gpu)
-endforeach()
-
-foreach(part IN LISTS course_parts)
-  if(TARGET ${part})
-    add_dependencies(course ${part})
-  endif()
+file(GLOB lesson_headers RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${PROJECT_SOURCE_DIR}/lessons/[0-9][0-9]_*/lesson.hpp")
+foreach(header IN LISTS lesson_headers)
+  cmake_path(GET header PARENT_PATH lesson)
+  add_dependencies(course ${lesson}_sim ${lesson}_gpu)
 endforeach()

@@ -4,6 +4,7 @@
 
 say() { printf 'warpschool: %s\n' "$*" >&2; }
 fail() { say "$*" && exit 2; }
+fail_with_line() { fail "$1 Run this line, and then ./warpschool again:"$'\n'"  $2"; }
 have() { command -v "$1" >/dev/null; }
 
 # Prints the path of the first of these programs that exists.
@@ -33,6 +34,8 @@ nvcc_accepts_compiler() {
 # Sets `cxx` and `nvcc` to the compilers to use, and `missing` to the packages to install.
 find_programs() {
   missing=()
+  # Ctrl-C or a lost connection can leave half an installation behind.
+  if [[ -e $tools.unfinished ]]; then rm -rf "$tools" "$tools.unfinished"; fi
   cxx=$(first_of "$tools/bin/g++" "${CXX:-g++}")
   if [[ -n ${WARPSCHOOL_CUDA:-} ]]; then
     nvcc=$(first_of "$tools/bin/nvcc")
@@ -60,16 +63,21 @@ conda_spec() {
   fi
 }
 
+# Conda's set-up gives a shell a function and a variable, and need not put the program on PATH.
+find_conda() {
+  first_of micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" ~/.local/bin/micromamba
+}
+
 install_with_conda() {
   local conda package specs=() verb=install
-  conda=$(first_of micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" ~/.local/bin/micromamba) || return
+  conda=$(find_conda) || return
   for package in "$@"; do specs+=("$(conda_spec "$package")"); done
   say "Installing ${specs[*]} from conda-forge into $tools, with ${conda##*/}."
-  [[ -d $tools/conda-meta ]] || { verb=create && rm -rf "$tools"; }
   mkdir -p "$root/.tools"
+  [[ -d $tools ]] || { verb=create && touch "$tools.unfinished"; }
   CONDA_PKGS_DIRS=${CONDA_PKGS_DIRS:-$root/.tools/downloads} \
     "$conda" "$verb" --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "${specs[@]}" &&
-    return
+    rm -f "$tools.unfinished" && return
   say "${conda##*/} could not install them."
   return 1
 }
@@ -103,16 +111,12 @@ install_with_apt() {
     "${sudo[@]}" apt-get update -qq # One broken source fails this, but need not matter.
     "${sudo[@]}" apt-get install -y -qq "${packages[@]}" && return
   fi
-  fail "Some packages are missing. Run this line, and then ./warpschool again:"$'\n'"  $line"
+  fail_with_line "Some packages are missing." "$line"
 }
 
 fail_for_want_of_conda() {
-  if have micromamba || have mamba || have conda; then
-    fail "$1 Once conda-forge can be reached, run this line, and then ./warpschool again:"$'\n'"  $(
-      first_of micromamba mamba conda) env create --prefix '$tools' --file '$root/environment.yml'"
-  fi
-  fail "$1 The course can install them with micromamba. Run this line, and then ./warpschool again:"$'\n'"$(
-    )  bash <(curl -L https://micro.mamba.pm/install.sh)"
+  if find_conda >/dev/null; then fail "$1 Run ./warpschool again once conda-forge can be reached."; fi
+  fail_with_line "$1 The course can install them with micromamba." 'bash <(curl -L https://micro.mamba.pm/install.sh)'
 }
 
 # Installs from conda-forge or else, the toolkit aside, with apt. Failing both, says which line to run.

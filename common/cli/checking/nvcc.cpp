@@ -49,6 +49,8 @@ std::string list_item(const fs::path& path) {
   return contains(path.string(), ",") ? fmt::format("\"{}\"", path.string()) : path.string();
 }
 
+std::string simulator_folder() { return list_item(fs::path(config::build_dir) / "lib"); }
+
 Outcome run_nvcc(const Compilation& compilation, int architecture) {
   const fs::path common = fs::path(config::source_dir) / "common";
   Job job{.words = {config::nvcc, "-ccbin", config::host_compiler, fmt::format("-arch=sm_{}", architecture)},
@@ -68,20 +70,28 @@ Outcome run_nvcc(const Compilation& compilation, int architecture) {
   return run(job);
 }
 
+/// What to do about an error that is known to puzzle beginners, or "".
+std::string advice_on(const std::string& error) {
+  if (contains(error, "expected a \";\""))
+    return "nvcc notices a missing semicolon only at the next word, so look at the line before too.";
+  if (contains(error, "__device_builtin_variable_")) {
+    return "threadIdx, blockIdx, blockDim and gridDim exist only in a kernel. This is host code, which runs "
+           "once, on the CPU, and launches the kernel.";
+  }
+  if (contains(error, "reference to `main'"))
+    return "A program needs a main(). To run a lesson's solve(), use `./warpschool check`.";
+  if (contains(error, "undefined reference"))
+    return "It is declared, but nothing defines it with the same name and the same parameters.";
+  return "";
+}
+
 Finding compile_error(std::vector<Note> errors) {
   if (std::optional<Finding> finding = look_alike_character(errors.front().where)) return *finding;
 
-  Finding finding{.kind = Kind::compile_error, .title = "the code does not compile"};
-  if (contains(errors.front().text, "expected a \";\""))
-    finding.advice =
-        "nvcc notices a missing semicolon only at the next word, so look at the line before too. ";
-  if (contains(errors.front().text, "reference to `main'"))
-    finding.advice = "A program needs a main(). To run a lesson's solve(), use `./warpschool check`. ";
-  if (errors.size() > 1) finding.advice += "Mend the first error first: the others may only follow from it.";
-  finding.advice = trimmed(finding.advice);
+  std::string advice = advice_on(errors.front().text);
+  if (errors.size() > 1) advice += " Mend the first error first: the others may only follow from it.";
   errors.resize(std::min(errors.size(), most_errors));
-  finding.notes = std::move(errors);
-  return finding;
+  return {Kind::compile_error, "the code does not compile", std::move(errors), trimmed(advice)};
 }
 
 /// Tells a fault in the code from a limit of the simulator's, and both from a failure of nvcc itself.
@@ -137,13 +147,14 @@ Build build_library(const Submission& submission, Target target, const fs::path&
                     const std::stop_token& stop) {
   // With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same. One
   // with other parameters either clashes with the declaration or leaves it undefined, which the linker sees.
-  Build build = compile(
-      {.sources = {submission.file},
-       .flags = {"-std=c++20", "-x", "cu", "-cudart", "none", "-shared", "-Xcompiler", "-fPIC", "-include",
-                 list_item(submission.lesson.header()), "-Xlinker", "--require-defined=solve"},
-       .target = target,
-       .product = folder / "solve.so",
-       .stop = stop});
+  std::vector<std::string> flags = {"-include", list_item(submission.lesson.header()), "-Xlinker",
+                                    "--require-defined=solve"};
+  flags.insert(flags.end(), {"-std=c++20", "-x", "cu", "-cudart", "none", "-shared", "-Xcompiler", "-fPIC"});
+  // Whatever else is undefined would show when the library is loaded, but only the linker knows its line.
+  if (target.gpu_architecture == 0)
+    flags.insert(flags.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--no-undefined"});
+
+  Build build = compile({{submission.file}, flags, target, folder / "solve.so", stop});
   if (build.failure && !build.failure->notes.empty()) {
     const Note error = build.failure->notes.front();
     if (is_about_solve(error.text) || is_about_solves_result(error)) {
@@ -164,7 +175,7 @@ Build build_program(const std::vector<fs::path>& sources, const std::vector<std:
   // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
   // but after the simulator, which leaves it nothing to define; and then the linker drops it.
   words.insert(words.end(), {"-cudart", "shared", "-cudadevrt", "none", "-Xlinker", "--as-needed"});
-  words.insert(words.end(), {"-L", list_item(fs::path(config::build_dir) / "lib"), "-lwarpsim"});
+  words.insert(words.end(), {"-L", simulator_folder(), "-lwarpsim"});
   return compile(compilation);
 }
 

@@ -29,8 +29,8 @@ struct Build {
   std::vector<report::Note> warnings;      ///< They never fail a build.
 };
 
-/// Builds an answer into a shared library for a lesson's runner. It is linked to no CUDA runtime, and so
-/// calls whichever the runner has.
+/// Builds an answer into a shared library for a lesson's runner. It holds no CUDA runtime, and so
+/// calls the one that the runner has.
 /// @param submission The answer.
 /// @param target     What to build it for.
 /// @param folder     An empty folder to work in.

@@ -54,6 +54,11 @@ TEST_CASE_FIXTURE(Student, "an error inside a library is blamed on the line that
   CHECK(check_finding(submit("#include <algorithm>\n" + answer.text()), "compile-error", "no operator") == 7);
 }
 
+TEST_CASE_FIXTURE(Student, "an error that only the linker sees has its line too") {
+  CHECK(check_finding(submit(Answer{.first = "n += threadIdx.x;"}.text()), "compile-error",
+                      "only in a kernel") == 6);
+}
+
 TEST_CASE_FIXTURE(Student, "an error that only ptxas sees is a finding too") {
   const Answer answer{.store =
                           "__shared__ float big[20000]; big[i] = alpha; __syncthreads(); out[i] = big[n];"};
