@@ -1,4 +1,4 @@
-// expect: out-of-bounds
+// expect: api-error
 /// @file
 /// The threads are rounded up to whole warps, but the arrays are not. A runtime call can overrun one as well
 /// as a kernel can; and an output whose every element is stored needs no clearing.
