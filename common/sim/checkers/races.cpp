@@ -15,6 +15,16 @@ Strength strength_of(const Access& access) {
   return access.ordering.scope == Scope::block ? Strength::block : Strength::device;
 }
 
+/// Cooperative groups let all lanes of a warp store one result to one place. The library can know that this
+/// is safe on the hardware, so such a store counts as its first lane's.
+LaneMask lanes_that_count(const Access& access) {
+  if (!access.is_library || access.action != Action::store) return access.lanes;
+  const int first = first_lane(access.lanes);
+  return access.lanes & (lane_bit(first) | lanes_where([&](int lane) {
+                           return access.offsets[lane] != access.offsets[first];
+                         }));
+}
+
 /// Whether every access that would race with `old` would also race with `fresh`, which comes after it.
 bool stands_in_for(Stamp fresh, Stamp old) {
   return (fresh.writes() || !old.writes()) && fresh.strength() <= old.strength();
@@ -49,7 +59,7 @@ class Races : public RaceReporter {
     const Stamp of_lane_0 = Stamp::of(order_.now(), access.place.thread(0), access.place.line,
                                       strength_of(access), access.action != Action::load);
     for (size_t part = 0; part < access.width >> cells.shift; ++part) {
-      for_each_lane(access.lanes, [&](int lane) {
+      for_each_lane(lanes_that_count(access), [&](int lane) {
         touch(cells, (access.offsets[lane] >> cells.shift) + part, {of_lane_0.bits + lane});
       });
     }

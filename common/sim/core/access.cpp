@@ -70,7 +70,7 @@ bool Accesses::next() {
 
   step_.grid.device.announce(&Observer::on_access,
                              Access{step_.place(), action_, step_.instruction->ordering, *region, offsets,
-                                    lanes, width_, remaining_ != step_.lanes});
+                                    lanes, width_, step_.instruction->is_library, remaining_ != step_.lanes});
   if (region->label.space == Space::local) {
     for (int lane = 0; lane < warp_size; ++lane) offsets[lane] += lane * region->size;
   }
@@ -79,6 +79,7 @@ bool Accesses::next() {
 }
 
 void watch_for_polling(Step& step, const PerLane<uint64_t>& offsets) {
+  step.block.has_read_flag = true;
   constexpr uint64_t mixer = 0x9e37'79b9'7f4a'7c15;
   uint64_t seen = step.path.next + step.path.frame->call_chain;
   uint64_t& seen_before = step.warp.polls[(seen * mixer >> 32) % step.warp.polls.size()];

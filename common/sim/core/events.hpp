@@ -76,7 +76,8 @@ struct Access {
   const PerLane<uint64_t>& offsets;  ///< Where in the region each lane's first byte is.
   LaneMask lanes;                    ///< Which lanes take part.
   size_t width;                      ///< Bytes for each lane.
-  bool continues;                    ///< Other lanes of this instruction touched another region just before.
+  bool is_library = false;           ///< The instruction was written in a library.
+  bool continues = false;            ///< Other lanes of this instruction touched another region just before.
 };
 
 /// A runtime call's read or write of device memory, about to happen.

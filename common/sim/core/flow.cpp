@@ -104,11 +104,14 @@ bool only_computes(Program& program, const Function& function, const Instruction
 }  // namespace
 
 void analyse_flow(std::vector<Instruction>& code) {
-  const std::vector<BasicBlock> blocks = find_blocks(code);
+  std::vector<BasicBlock> blocks = find_blocks(code);
   BlockSet all;
   for (size_t block = 0; block < blocks.size(); ++block) all.insert(block);
+  // The first block may be part of a loop, so the search starts from an empty one before it.
+  blocks.push_back({.next = {0}});
   std::vector<size_t> order;
-  append_in_order(blocks, 0, all, order);
+  append_in_order(blocks, blocks.size() - 1, all, order);
+  order.erase(order.begin());
 
   uint32_t rank = 0;
   for (const size_t block : order) {

@@ -15,7 +15,8 @@ struct Unit;
 
 /// Memory that each thread has for each call of a function: a local array, or a parameter.
 struct LocalVariable {
-  size_t size = 0;                           ///< In bytes.
+  size_t size = 0;  ///< In bytes.
+  size_t lead = 0;  ///< Unusable bytes before it, which give it the alignment that it had on the stack.
   std::optional<uint32_t> address_register;  ///< If its address is taken: the register that holds it.
 };
 

@@ -62,7 +62,10 @@ void FunctionBuilder::build() {
       const LineId own_line = line_of(statement.position);
       if (own_line != no_line || body_.positions[statement.position].line != 0) line = own_line;
     }
-    function_.code.emplace_back(decode(statement)).line = line;
+    Instruction& instruction = function_.code.emplace_back(decode(statement));
+    instruction.line = line;
+    instruction.is_library = statement.position >= 0 &&
+                             !function_.unit->user_files.contains(body_.positions[statement.position].file);
   }
   analyse_flow(function_.code);
 }
@@ -94,7 +97,7 @@ void FunctionBuilder::split_stack() {
     const std::string name = *start == 0 ? stack->name : "%SP+" + std::to_string(*start);
     declare_local({.name = name});
     stack_pieces_[*start] = locals_[name];
-    function_.locals[locals_[name]].size = end - *start;
+    function_.locals[locals_[name]] = {end - *start, *start % stack->alignment};
   }
 
   for (ptx::Statement& statement : body_.statements) {

@@ -35,24 +35,26 @@ void Grid::run() {
   const auto renew_budget = [&] {
     if (device.budget.is_per_block) device.budget.renewed_at = device.instructions;
   };
-  std::deque<Block*> polling;
+  std::deque<Block*> waiting;
   uint64_t started = 0;
-  for (renew_budget(); started < launch.work.grid.count() || !polling.empty();) {
-    const bool has_room = started < launch.work.grid.count() && polling.size() < launch.resident_blocks;
-    Block& block = has_room ? start_block(started++) : *polling.front();
-    if (!has_room) polling.pop_front();
+  for (renew_budget(); started < launch.work.grid.count() || !waiting.empty();) {
+    const bool has_room = started < launch.work.grid.count() && waiting.size() < launch.resident_blocks;
+    Block& block = has_room ? start_block(started++) : *waiting.front();
+    if (!has_room) waiting.pop_front();
 
     device.announce(&Observer::on_block_run, block.number);
-    if (run_block(*this, block)) {
+    const TurnEnd end = run_block(*this, block, !waiting.empty());
+    if (end == TurnEnd::finished) {
       device.announce(&Observer::on_block_end, block.number);
       spare_blocks_.push_back(&block);
       renew_budget();
       continue;
     }
-    polling.push_back(&block);
+    waiting.push_back(&block);
+    if (end == TurnEnd::giving_way) continue;
     device.instructions += cost_of_polling;
     if (device.is_over_budget()) {
-      stop_deadlocked(*this, block, started < launch.work.grid.count() ? polling.size() : 0);
+      stop_deadlocked(*this, block, started < launch.work.grid.count() ? waiting.size() : 0);
     }
   }
 }
@@ -89,8 +91,9 @@ Frame* Grid::enter(const Function& function, Warp& warp, LaneMask lanes) {
   std::vector<Frame*>& spare = spare_frames_[function.number];
   if (spare.empty()) {
     Frame& fresh = frames_.emplace_back(Frame{&function, std::vector<Register>(function.register_count)});
-    for (const LocalVariable& local : function.locals)
-      fresh.locals.emplace_back(Label{Space::local}, local.size);
+    for (const LocalVariable& local : function.locals) {
+      fresh.locals.emplace_back(Label{.space = Space::local, .begin = local.lead}, local.lead + local.size);
+    }
     spare.push_back(&fresh);
   }
   Frame& frame = *spare.back();
@@ -106,7 +109,7 @@ Frame* Grid::enter(const Function& function, Warp& warp, LaneMask lanes) {
     region.forget();
     if (const auto address_register = function.locals[i].address_register) {
       region.address = local_window + slot_offset(warp.stack.size());
-      frame.registers[*address_register].broadcast(region.address - local_window);
+      frame.registers[*address_register].broadcast(region.address + region.label.begin - local_window);
       warp.stack.push_back(&region);
     }
   }

@@ -25,7 +25,7 @@ class Origins {
   Taint taint_for(Origin::Cause cause, LineId line, const std::string& name, Describe describe) {
     auto known = taints_.find(std::tie(cause, line, name));
     if (known == taints_.end()) {
-      if (entries_.size() == computed) return computed - 1;  // The table is full: share its last entry.
+      if (entries_.size() == masked) return masked - 1;  // The table is full: share its last entry.
       known = taints_.emplace(std::tuple(cause, line, name), entries_.size()).first;
       entries_.emplace_back();
     }
@@ -38,7 +38,9 @@ class Origins {
   }
 
   /// The origin that a taint names.
-  [[nodiscard]] const Origin& operator[](Taint taint) const { return entries_[taint & ~computed].origin; }
+  [[nodiscard]] const Origin& operator[](Taint taint) const {
+    return entries_[taint & ~(masked | computed)].origin;
+  }
 
   /// Says that new work begins, whose threads make better examples than those of old work.
   void begin_work() { ++work_; }

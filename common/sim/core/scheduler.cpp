@@ -124,19 +124,22 @@ void pass_barrier(Grid& grid, Block& block, const Step& first) {
 
 }  // namespace
 
-bool run_block(Grid& grid, Block& block) {
+TurnEnd run_block(Grid& grid, Block& block, bool others_wait) {
   for (;;) {
     for (Warp& warp : block.warps) run_warp(grid, block, warp);
     if (find_path(block, State::paused).first != nullptr) continue;
-    if (find_path(block, State::polling).first != nullptr) return false;
+    if (find_path(block, State::polling).first != nullptr) return TurnEnd::polling;
     if (const auto [warp, path] = find_path(block, State::at_collective); path != nullptr) {
       stop_at_collective(grid, block, *warp, *path);
     }
     const auto [warp, path] = find_path(block, State::at_barrier);
-    if (path == nullptr) return true;
+    if (path == nullptr) return TurnEnd::finished;
     const Step first = Step::resume(grid, block, *warp, *path);
     if (grid.device.is_over_budget()) first.stop(Stop::Reason::budget_spent);
     pass_barrier(grid, block, first);
+    // This may be the end of a grid-wide barrier. If the block ran on to the next one, the others would learn
+    // of its work while leaving this one, and races between the two would go unseen.
+    if (std::exchange(block.has_read_flag, false) && others_wait) return TurnEnd::giving_way;
   }
 }
 

@@ -29,7 +29,7 @@ void propagate_taints(const Step& step, LaneMask ignore) {
   for_each_lane(undefined, [&](int lane) {
     int input = 0;
     while (!has_lane(step.in(input).undefined, lane)) ++input;
-    const Taint taint = taint_in_use(step, step.in(input), lane) | computed;
+    const Taint taint = (taint_in_use(step, step.in(input), lane) & ~masked) | computed;
     for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).set_taint(lane, taint);
   });
   for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).undefined &= ~step.lanes | undefined;

@@ -46,11 +46,16 @@ Region& allocation_at(const void* pointer, bool is_pinned) {
   return *region;
 }
 
+/// Whether a region came from cudaHostRegister.
+bool is_registered(const Region& region) {
+  return region.label.space == Space::pinned && !region.owns_host_pages;
+}
+
 /// Freeing waits for the device, since queued work may still use the memory.
 cudaError_t wait_and_release(const char* name, void* pointer, bool is_pinned) {
   return api(name, [&](const Actor& call) {
     if (pointer == nullptr) return;
-    allocation_at(pointer, is_pinned);
+    require(!is_registered(allocation_at(pointer, is_pinned)), "this memory was registered, not allocated");
     runtime().streams.wait_for_all();
     runtime().device.release(allocation_at(pointer, is_pinned), call);
   });
@@ -75,8 +80,11 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
-  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, Space::managed); });
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return api(__func__, [&](const Actor& call) {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "the flags are unknown");
+    allocate(call, pointer, bytes, Space::managed);
+  });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
@@ -125,7 +133,16 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
   });
 }
 
-cudaError_t cudaHostUnregister(void* pointer) { return wait_and_release(__func__, pointer, true); }
+cudaError_t cudaHostUnregister(void* pointer) {
+  return api(__func__, [&](const Actor& call) {
+    runtime().streams.wait_for_all();
+    const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
+    if (region == nullptr || !is_registered(*region)) {
+      throw Failure{cudaErrorHostMemoryNotRegistered, "the pointer was not given to cudaHostRegister"};
+    }
+    runtime().device.release(allocation_at(pointer, true), call);
+  });
+}
 
 cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned) {
   return api(__func__, [&](const Actor&) {

@@ -25,7 +25,7 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorInvalidPitchValue, "invalid pitch argument"},
     {cudaErrorInvalidSymbol, "invalid device symbol"},
     {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
-    {cudaErrorInvalidDeviceFunction, "invalid device function"},
+    {cudaErrorDevicesUnavailable, "CUDA-capable device(s) is/are busy or unavailable"},
     {cudaErrorInvalidDevice, "invalid device ordinal"},
     {cudaErrorInvalidResourceHandle, "invalid resource handle"},
     {cudaErrorNotReady, "device not ready"},
@@ -33,6 +33,7 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorLaunchTimeout, "the launch timed out and was terminated"},
     {cudaErrorAssert, "device-side assert triggered"},
     {cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"},
+    {cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"},
     {cudaErrorMisalignedAddress, "misaligned address"},
     {cudaErrorLaunchFailure, "unspecified launch failure"},
     {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
@@ -56,9 +57,7 @@ const char* error_name(cudaError_t error) {
 
 extern "C" {
 
-cudaError_t cudaPeekAtLastError() {
-  return noticed(sticky_error() != cudaSuccess ? sticky_error() : last_error());
-}
+cudaError_t cudaPeekAtLastError() { return noticed(last_error()); }
 
 cudaError_t cudaGetLastError() {
   const cudaError_t error = cudaPeekAtLastError();

@@ -65,13 +65,13 @@ void warpsim_begin_call(size_t elements, int is_repeat) {
   state.streams.wait_for_all();
   state.device.budget = {base_budget + budget_per_element * elements, false, state.device.instructions};
   state.device.announce(&Observer::on_call_begin, is_repeat != 0);
-  watch_host_time(true);
+  watch_host_code(true);
 }
 
 int warpsim_end_call() {
   Runtime& state = runtime();
   const std::lock_guard lock(state.mutex);
-  watch_host_time(false);
+  watch_host_code(false);
   cudaDeviceSynchronize();
   for (const auto& [address, region] : state.device.memory.regions()) {
     if (region->role == Role::output && !state.streams.fault) check_output(*region);

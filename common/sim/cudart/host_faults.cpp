@@ -101,12 +101,14 @@ void finish_queued_work() {
   }
 }
 
+void on_exit_during_call() {
+  if (!runtime().casebook.in_call()) return;
+  die_of(Kind::crash, "the program exits before the call returns", "it exits here",
+         "The caller never gets to look at the result. Return instead.");
+}
+
 void on_process_exit() {
   Runtime& state = runtime();
-  if (state.casebook.in_call()) {
-    die_of(Kind::crash, "the program exits before the call returns", "it exits here",
-           "The caller never gets to look at the result. Return instead.");
-  }
   finish_queued_work();
   state.device.announce(&Observer::on_exit);
   state.casebook.settle();
@@ -131,7 +133,9 @@ const struct Installer {
 
 }  // namespace
 
-void watch_host_time(bool watch) {
+void watch_host_code(bool watch) {
+  // Handlers from before `main` run inside the dynamic loader, where the stack cannot be walked.
+  [[maybe_unused]] static const int registered = std::atexit(on_exit_during_call);
   host_ticks = 0;
   std::signal(SIGVTALRM, on_tick);
   const timeval tick{0, watch ? 1'000'000 / ticks_per_second : 0};

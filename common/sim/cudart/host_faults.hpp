@@ -7,8 +7,8 @@
 
 namespace warpschool::sim {
 
-/// Starts or stops timing the host code of a test's call, so that an endless loop there ends in a finding.
-void watch_host_time(bool watch);
+/// Starts or stops watching the host code of a test's call, where an endless loop or an exit is a finding.
+void watch_host_code(bool watch);
 
 /// Records the findings that are held back and ends the process: with status 2 if the first is `unsupported`,
 /// and otherwise 1.

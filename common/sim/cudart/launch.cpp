@@ -11,6 +11,10 @@
 namespace warpschool::sim {
 namespace {
 
+/// What a launch with too few or too many threads or blocks fails with.
+constexpr cudaError_t bad_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
 /// What stands between `<<<` and `>>>`.
 struct Configuration {
   dim3 grid;
@@ -50,9 +54,8 @@ void check_extents(const char* whole, const char* parts, Dim3 size, const std::a
   const std::array extents{size.x, size.y, size.z};
   for (size_t axis = 0; axis < extents.size(); ++axis) {
     if (extents[axis] != 0 && extents[axis] <= largest[axis]) continue;
-    refuse_launch(cudaErrorInvalidConfiguration,
-                  fmt::format("the {} has {} {} in {}, and must have 1 to {}", whole, extents[axis], parts,
-                              "xyz"[axis], largest[axis]));
+    refuse_launch(bad_shape, fmt::format("the {} has {} {} in {}, and must have 1 to {}", whole,
+                                         extents[axis], parts, "xyz"[axis], largest[axis]));
   }
 }
 
@@ -61,9 +64,8 @@ void check(const Launch& launch, const KernelLimits& limits) {
   check_extents("block", "threads", block, card::largest_block);
   check_extents("grid", "blocks", launch.work.grid, card::largest_grid);
   if (block.count() > card::threads_per_block) {
-    refuse_launch(cudaErrorInvalidConfiguration,
-                  fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x, block.y,
-                              block.z, block.count(), card::threads_per_block));
+    refuse_launch(bad_shape, fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x,
+                                         block.y, block.z, block.count(), card::threads_per_block));
   }
   if (block.count() > limits.most_threads) {
     refuse_launch(cudaErrorInvalidValue,

@@ -1,6 +1,7 @@
 /// @file
 /// The runtime calls that describe, choose and reset the card.
 #include "sim/core/card.hpp"
+#include "sim/cudart/registry.hpp"
 #include "sim/cudart/runtime.hpp"
 
 namespace warpschool::sim {
@@ -99,33 +100,33 @@ size_t& limit(cudaLimit which) {
 extern "C" {
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api(__func__, [&](const Actor&) { give(count, 1); });
+  return inquiry(__func__, [&](const Actor&) { give(count, 1); });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return api(__func__, [&](const Actor&) { give(device, 0); });
+  return inquiry(__func__, [&](const Actor&) { give(device, 0); });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return api(__func__, [&](const Actor&) { require_device(device); });
+  return inquiry(__func__, [&](const Actor&) { require_device(device); });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
-  return api("cudaGetDeviceProperties", [&](const Actor&) {
+  return inquiry("cudaGetDeviceProperties", [&](const Actor&) {
     require_device(device);
     give(result, properties());
   });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return api(__func__, [&](const Actor&) {
+  return inquiry(__func__, [&](const Actor&) {
     require_device(device);
     give(value, static_cast<int>(attribute_of(properties(), attribute)));
   });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-  return api(__func__, [&](const Actor&) { give(version, CUDART_VERSION); });
+  return inquiry(__func__, [&](const Actor&) { give(version, CUDART_VERSION); });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
@@ -153,15 +154,15 @@ cudaError_t cudaProfilerStop() { return sticky_error(); }
 
 cudaError_t cudaDeviceReset() {
   const std::lock_guard lock(runtime().mutex);
-  cudaDeviceSynchronize();
-  runtime().streams.fault.reset();
-  last_error() = cudaSuccess;
-  return api(__func__, [](const Actor& call) {
+  const cudaError_t earlier = last_error();
+  runtime().is_reset_after_fault = cudaDeviceSynchronize() != cudaSuccess;
+  last_error() = earlier;
+  return inquiry(__func__, [](const Actor& call) {
     Device& device = runtime().device;
     std::vector<Region*> allocations;
     for (const auto& [address, region] : device.memory.regions()) {
-      if (region->label.space == Space::global && !region->is_variable && !region->is_freed)
-        allocations.push_back(region.get());
+      if (region->is_variable && region->label.space != Space::managed) restore_variable(*region);
+      if (!region->is_variable && !region->is_freed) allocations.push_back(region.get());
     }
     for (Region* region : allocations) device.release(*region, call);
   });

@@ -27,6 +27,8 @@ struct Binary {
 struct Registry {
   std::list<Binary> binaries;
   std::unordered_map<const void*, std::pair<Binary*, std::string>> names;
+  std::unordered_map<const Region*, std::vector<uint8_t>>
+      initial_values;  ///< Of the variables that have any.
 };
 
 Registry& registry() {
@@ -50,8 +52,19 @@ std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
   return texts;
 }
 
+void load_binary(Binary& binary) {
+  binary.units = runtime().program.load(texts_of(*binary.wrapper));
+  for (const Unit* unit : binary.units) {
+    for (const ptx::Variable& variable : unit->module.variables) {
+      if (variable.initializers.empty()) continue;
+      const Region* region = unit->find(variable.name)->region;
+      registry().initial_values[region].assign(region->data, region->data + region->size);
+    }
+  }
+}
+
 const Symbol* find_symbol(Binary& binary, const std::string& name) {
-  if (binary.units.empty()) binary.units = runtime().program.load(texts_of(*binary.wrapper));
+  if (binary.units.empty()) load_binary(binary);
   for (const Unit* unit : binary.units) {
     if (const Symbol* symbol = unit->find(name)) return symbol;
   }
@@ -73,7 +86,7 @@ void add_name(void** handle, const void* host_address, const char* name) {
 Function& kernel_at(const void* host_address) {
   const Symbol* symbol = symbol_at(host_address);
   if (symbol == nullptr || symbol->function == nullptr)
-    throw Failure{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+    throw Failure{cudaErrorInvalidResourceHandle, "the function is not a kernel"};
   return runtime().program.decode(*symbol->function);
 }
 
@@ -87,6 +100,12 @@ Region& variable_at(const void* host_address) {
                   "the symbol must be a __device__ or __constant__ variable itself, not a pointer or a name"};
   }
   return *region;
+}
+
+void restore_variable(Region& variable) {
+  const std::vector<uint8_t>& initial = registry().initial_values[&variable];
+  std::fill(std::copy(initial.begin(), initial.end(), variable.data), variable.data + variable.size, 0);
+  variable.set_taint(0, variable.size, defined);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose these names.

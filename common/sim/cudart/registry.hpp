@@ -14,4 +14,7 @@ Function& kernel_at(const void* host_address);
 /// @throws Failure if there is none.
 Region& variable_at(const void* host_address);
 
+/// Gives a variable the value that it had when the program started.
+void restore_variable(Region& variable);
+
 }  // namespace warpschool::sim

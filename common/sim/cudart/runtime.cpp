@@ -2,6 +2,8 @@
 /// Sets the simulator up, and turns what goes wrong in a runtime call into its error code.
 #include "sim/cudart/runtime.hpp"
 
+#include <utility>
+
 #include "sim/cudart/host_faults.hpp"
 #include "sim/cudart/host_stack.hpp"
 
@@ -63,6 +65,7 @@ cudaError_t& last_error() {
 cudaError_t sticky_error() {
   const std::optional<KernelFault>& fault = runtime().streams.fault;
   if (!fault) return cudaSuccess;
+  if (runtime().is_reset_after_fault) return cudaErrorDevicesUnavailable;
   switch (fault->kind) {
     case KernelFault::Kind::illegal_address: return cudaErrorIllegalAddress;
     case KernelFault::Kind::misaligned_address: return cudaErrorMisalignedAddress;
@@ -88,6 +91,14 @@ cudaError_t api(const char* name, const std::function<void(const Actor&)>& body,
   const cudaError_t result = state.streams.fault ? sticky_error() : attempt(call, body);
   if (result != cudaSuccess) last_error() = result;
   --state.depth;
+  return result;
+}
+
+cudaError_t inquiry(const char* name, const std::function<void(const Actor&)>& body) {
+  const std::lock_guard lock(runtime().mutex);
+  const std::optional<KernelFault> fault = std::exchange(runtime().streams.fault, std::nullopt);
+  const cudaError_t result = api(name, body);
+  runtime().streams.fault = fault;
   return result;
 }
 

@@ -29,10 +29,11 @@ struct Runtime {
   Technique technique;                             ///< Tallies for the test harness.
   std::vector<std::unique_ptr<Checker>> checkers;  ///< One of each.
 
-  std::recursive_mutex mutex;  ///< Held during each runtime call.
-  std::atomic<int> depth = 0;  ///< How many runtime calls are under way.
-  bool is_exiting = false;     ///< Whether the program has ended, and only its queued work is left.
-  bool has_refused = false;    ///< Whether something was unsupported. What follows is a symptom.
+  std::recursive_mutex mutex;         ///< Held during each runtime call.
+  std::atomic<int> depth = 0;         ///< How many runtime calls are under way.
+  bool is_exiting = false;            ///< Whether the program has ended, and only its queued work is left.
+  bool has_refused = false;           ///< Whether something was unsupported. What follows is a symptom.
+  bool is_reset_after_fault = false;  ///< A reset does not cure a fault; it only changes the error.
 };
 
 /// The one Runtime.
@@ -63,6 +64,9 @@ void give(T* result, const Value& value) {
 /// @param body May throw Failure, Unsupported or ptx::ParseError.
 /// @param line The user's line, if it is known better than from the stack.
 cudaError_t api(const char* name, const std::function<void(const Actor&)>& body, LineId line = no_line);
+
+/// As api(), for a call that only asks about the card, and so still works after a kernel has faulted.
+cudaError_t inquiry(const char* name, const std::function<void(const Actor&)>& body);
 
 /// This thread's last error, as cudaGetLastError() returns it.
 cudaError_t& last_error();

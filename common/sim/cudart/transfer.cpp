@@ -159,6 +159,7 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
 
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
   if (extent.width == 0 || extent.rows == 0) return;
+  require(extent.rows == 1 || to.pitch >= extent.width, "the pitch is less than a row");
   const bool waits = !is_on_device(check_side("destination", to, extent, true)) && !is_async;
   const StreamClock done = enqueue(call, stream, [=](const Work&) {
     for (size_t row = 0; row < extent.rows; ++row) {

@@ -67,7 +67,7 @@ std::string convert(const Call& call, std::string flags, char letter, uint64_t& 
   for (size_t star = flags.find('*'); star != std::string::npos; star = flags.find('*')) {
     flags.replace(star, 1, std::to_string(call.read<int>(arguments)));
   }
-  const bool is_long = std::erase_if(flags, [](char c) { return c == 'l' || c == 'z'; }) != 0;
+  const bool is_long = std::erase(flags, 'l') != 0;
   const auto is_among = [&](std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
   };
@@ -91,7 +91,7 @@ void print(Step& step) {
     int conversions = 0;
     for (size_t i = 0; i < format.size(); ++i) {
       const size_t letter =
-          format[i] == '%' ? format.find_first_not_of("-+ #0123456789.*hlz", i + 1) : std::string::npos;
+          format[i] == '%' ? format.find_first_not_of("-+ #0123456789.*hl", i + 1) : std::string::npos;
       if (letter == std::string::npos) {
         text += format[i];
         continue;
@@ -99,7 +99,7 @@ void print(Step& step) {
       text += format[letter] == '%'
                   ? "%"
                   : convert(call, format.substr(i + 1, letter - i - 1), format[letter], arguments);
-      conversions += format[letter] != '%';
+      conversions += format[letter] != '%' && format[letter] != 'z';  // A GPU prints `%zu` as it stands.
       i = letter;
     }
     Device& device = step.grid.device;

@@ -21,6 +21,15 @@ struct Or {
   static T of(T a, T b) { return a | b; }
 };
 
+/// Setting a bit-field is `(word & ~field) | value`. The word's other bits may be undefined without harm.
+LaneMask lanes_setting_a_field(const Step& step) {
+  LaneMask lanes = 0;
+  for_each_lane(step.in(0).undefined ^ step.in(1).undefined, [&](int lane) {
+    if (((step.in(0).taint(lane) | step.in(1).taint(lane)) & masked) != 0) lanes |= lane_bit(lane);
+  });
+  return lanes;
+}
+
 /// The compiler turns `i < n && tile[i] > 0` into one `and`, whose result is defined where i >= n.
 template <class T, class Operation>
 void run_short_circuit(Step& step) {
@@ -30,7 +39,11 @@ void run_short_circuit(Step& step) {
     decided |= ~input.undefined &
                lanes_where([&](int lane) { return from_bits<T>(input.bits[lane]) == Operation::decisive; });
   }
+  if (std::is_same_v<Operation, Or<T>> && !std::is_same_v<T, bool>) decided |= lanes_setting_a_field(step);
   propagate_taints(step, decided);
+  if (std::is_same_v<Operation, And<T>> && step.instruction->inputs[1].bank == Bank::constant) {
+    for_each_lane(step.out().undefined & step.lanes, [&](int lane) { step.out().taints[lane] |= masked; });
+  }
   apply<Operation::of>(step);
 }
 

@@ -46,10 +46,9 @@ SCENARIO(exited_threads_have_arrived, "pass") {
 __global__ void low_half_shuffles(int* out, unsigned mask, int source) {
   int value = threadIdx.x;
   if (threadIdx.x < 16) {
-    value = __shfl_sync(mask, value,
-                        source);  // blame: caller_not_in_mask named_lane_at_barrier source_not_in_mask
+    value = __shfl_sync(mask, value, source);  // blame: not_in_mask lane_at_barrier source_unnamed
   }
-  __syncthreads();  // blame: named_lane_at_barrier
+  __syncthreads();  // blame: lane_at_barrier
   out[threadIdx.x] = value;
 }
 int shuffle_low_half(unsigned mask, int source) {
@@ -58,9 +57,9 @@ int shuffle_low_half(unsigned mask, int source) {
   return cudaDeviceSynchronize() == cudaSuccess ? on_host(out, 32)[0] : -1;
 }
 SCENARIO(exact_mask, "pass") { EXPECT(shuffle_low_half(0xffff, 3) == 3); }
-SCENARIO(caller_not_in_mask, "warp-mask") { shuffle_low_half(0xfffe, 3); }
-SCENARIO(named_lane_at_barrier, "warp-mask") { shuffle_low_half(whole_warp, 3); }
-SCENARIO(source_not_in_mask, "warp-mask") { shuffle_low_half(0xffff, 20); }
+SCENARIO(not_in_mask, "warp-mask") { shuffle_low_half(0xfffe, 3); }
+SCENARIO(lane_at_barrier, "warp-mask") { shuffle_low_half(whole_warp, 3); }
+SCENARIO(source_unnamed, "warp-mask") { shuffle_low_half(0xffff, 20); }
 
 __global__ void sum_of_lanes(int* out, unsigned n, bool discards) {
   if (threadIdx.x >= n) return;

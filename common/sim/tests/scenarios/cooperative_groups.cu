@@ -62,7 +62,7 @@ int* rotate_in(unsigned blocks, bool waits_twice) {
   return data;
 }
 SCENARIO(grid_sync, "pass") { EXPECT(on_host(rotate_in(30, true), 30 * 64) == std::vector(30 * 64, 3)); }
-SCENARIO(one_grid_sync_too_few, "data-race") { rotate_in(30, false); }
+SCENARIO(one_grid_sync_too_few, "data-race") { rotate_in(2, false); }
 SCENARIO(grid_too_large, "invalid-launch") { rotate_in(10000, true); }
 SCENARIO(grid_sync_in_plain_launch, "crash") { rotate<<<2, 64>>>(filled(128), true); }
 

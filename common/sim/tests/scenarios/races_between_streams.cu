@@ -3,12 +3,11 @@
 #include "scenario.hpp"
 
 __global__ void produce(int* data) {
-  data[threadIdx.x] = 7;  // blame: two_streams non_blocking_stream other_streams_event host_reads_early
+  data[threadIdx.x] = 7;  // blame: two_streams non_blocking wrong_event host_reads_early
 }
 
 __global__ void consume(const int* data, int* copy) {
-  copy[threadIdx.x] =
-      data[threadIdx.x];  // blame: two_streams non_blocking_stream other_streams_event copy_in_flight
+  copy[threadIdx.x] = data[threadIdx.x];  // blame: two_streams non_blocking wrong_event copy_in_flight
 }
 
 cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
@@ -39,8 +38,8 @@ void order_by_event(cudaStream_t first, cudaStream_t second) {
 }
 
 SCENARIO(two_streams, "data-race") { hand_over(new_stream(), new_stream(), nothing); }
-SCENARIO(non_blocking_stream, "data-race") { hand_over(nullptr, new_stream(cudaStreamNonBlocking), nothing); }
-SCENARIO(other_streams_event, "data-race") {
+SCENARIO(non_blocking, "data-race") { hand_over(nullptr, new_stream(cudaStreamNonBlocking), nothing); }
+SCENARIO(wrong_event, "data-race") {
   hand_over(new_stream(), new_stream(), [](auto, auto second) { order_by_event(new_stream(), second); });
 }
 SCENARIO(event_between, "pass") { hand_over(new_stream(), new_stream(), order_by_event); }

@@ -144,6 +144,26 @@ SCENARIO(struct_padding, "pass") {
   EXPECT(on_host(out, 32)[0].tag == 'a');
 }
 
+struct Fields {
+  unsigned low : 4;
+  unsigned high : 8;
+};
+__global__ void set_one_field(Fields* fields, unsigned* words, int* out, bool uses_fields) {
+  if (uses_fields) {
+    fields->high = threadIdx.x + 3;
+    *out = static_cast<volatile Fields*>(fields)->high;
+  } else {
+    *out = *words | threadIdx.x;  // blame: or_into_garbage
+  }
+}
+int set_field(bool uses_fields) {
+  int* out = unwritten(1);
+  set_one_field<<<1, 1>>>(unwritten<Fields>(1), unwritten<unsigned>(1), out, uses_fields);
+  return on_host(out, 1)[0];
+}
+SCENARIO(bit_field, "pass") { EXPECT(set_field(true) == 3); }
+SCENARIO(or_into_garbage, "uninitialized-read") { set_field(false); }
+
 #ifdef __CUDACC_DEBUG__  // The optimiser picks a value for an unset variable, and so erases the fault.
 #pragma nv_diag_suppress 549
 __global__ void sum_from_nothing(const int* in, int* out, int n) {

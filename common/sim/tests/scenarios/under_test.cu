@@ -58,8 +58,8 @@ SCENARIO(unwritten_scratch_copied, "uninitialized-read") {
 }
 SCENARIO(fill_into_guard_band, "api-error") {
   test([](int*, int* output) {
-    cudaMemset(output, 0, (n + 1) * sizeof(int));
-  });  // blame: fill_into_guard_band
+    cudaMemset(output, 0, (n + 1) * sizeof(int));  // blame: fill_into_guard_band
+  });
 }
 
 void* allocate() {
