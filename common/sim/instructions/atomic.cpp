@@ -1,8 +1,8 @@
 /// @file
-/// Atomics on integers, float and double; and fences.
+/// Atomics on integers, half, float and double; and fences.
 #include "sim/instructions/atomic.hpp"
 
-#include "sim/instructions/floating.hpp"
+#include "sim/instructions/half.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -51,8 +51,21 @@ void add_atomically(Step& step) {
   (is_shared ? atomically<T, add_reals<T, false>> : atomically<T, add_reals<T, true>>)(step);
 }
 
+/// Adds one half, or two that lie side by side.
+template <class T>
+T add_halves(T old, T value, T) {
+  const auto sum = [&](int shift) -> uint32_t {
+    return half_result(from_half(old >> shift) + from_half(value >> shift), {});
+  };
+  return static_cast<T>(sum(0) | sum(half_bits) << half_bits);
+}
+
 Handler decode_real(Decoder& decoder) {
   if (!decoder.take("add")) return nullptr;
+  if (is_half(decoder.type()) && decoder.take("noftz")) {
+    return decode_atomic(decoder, decoder.type() == "f16" ? atomically<uint16_t, add_halves<uint16_t>>
+                                                          : atomically<uint32_t, add_halves<uint32_t>>);
+  }
   return decode_atomic(
       decoder, by_type(Floats(), decoder.type(), []<class T>() -> Handler { return add_atomically<T>; }));
 }

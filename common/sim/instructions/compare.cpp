@@ -1,78 +1,96 @@
 /// @file
 /// Comparing values and choosing between them.
-#include "sim/instructions/floating.hpp"
+#include "sim/instructions/compare.hpp"
+
+#include "sim/instructions/half.hpp"
 
 namespace warpschool::sim {
 namespace {
 
 using Comparable = Types<uint16_t, uint32_t, uint64_t, int16_t, int32_t, int64_t, float, double>;
 
-// Two values stand in exactly one of these relations. A comparison is the set for which it is true.
-constexpr uint32_t less = 1;
-constexpr uint32_t equal = 2;
-constexpr uint32_t greater = 4;
-constexpr uint32_t unordered = 8;
-
-std::optional<uint32_t> take_comparison(Decoder& decoder) {
-  const auto relations = decoder.take_one_of(
-      {"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
-  if (relations) return relations;
-  const auto unsigned_form = decoder.take_one_of({"lo", "ls", "hi", "hs"});
-  if (!unsigned_form) return std::nullopt;
-  return std::array{less, less | equal, greater, greater | equal}[*unsigned_form];
-}
-
-template <class T>
-uint32_t relation(T a, T b) {
-  return a < b ? less : a > b ? greater : a == b ? equal : unordered;
-}
-
+/// `setp` with one predicate for its result and nothing more, as nvcc writes it.
 template <class T>
 void compare(Step& step) {
   propagate_taints(step);
   const uint32_t wanted = step.instruction->variant;
-  if (step.instruction->mode.flushes) {
-    compute_lanes<T, T>(step, [=](T a, T b) { return (relation(flushed(a), flushed(b)) & wanted) != 0; });
-  } else {
-    compute_lanes<T, T>(step, [=](T a, T b) { return (relation(a, b) & wanted) != 0; });
-  }
+  compute_lanes<T, T>(step, [=](T a, T b) { return (relation(a, b) & wanted) != 0; });
 }
 
-/// `setp.lt.and p|q, a, b, c` and `set`: rare forms that only inline assembly uses. Instruction::finish is
-/// the plain comparison, Instruction::target the operation, and the last input the value for "true".
-void compare_and_combine(Step& step) {
+template <class T>
+uint32_t relation_of_bits(uint64_t a, uint64_t b, const FloatMode& mode) {
+  const auto value = [&](uint64_t bits) {
+    return mode.flushes ? flushed(from_bits<T>(bits)) : from_bits<T>(bits);
+  };
+  return relation(value(a), value(b));
+}
+
+uint32_t relation_of_halves(uint64_t a, uint64_t b, const FloatMode& mode) {
+  return relation(half_operand(a, mode), half_operand(b, mode));
+}
+
+/// Every other form of `setp` and `set`. Each has two answers: for a pair of halves one for each, and else
+/// the comparison and its opposite. Instruction::target says how both are combined with the third input, a
+/// predicate; the fourth input is the value for "true".
+void compare_and_combine(Step& step, decltype(relation_of_halves) relate, bool is_pair) {
   const Instruction& instruction = *step.instruction;
-  const LaneMask other = step.true_lanes(instruction.inputs[2]);
-  instruction.finish(step);
-  const LaneMask result = step.out().true_lanes();
-  for (int n = 0; n < instruction.output_count; ++n) {
-    const LaneMask own = n == 0 ? result : ~result;
-    const LaneMask combined = std::array{own & other, own | other, own ^ other}[instruction.target];
-    for_each_lane(step.lanes, [&](int lane) {
-      step.out(n).bits[lane] = has_lane(combined, lane) ? step.in(3).bits[lane] : 0;
-    });
-  }
+  const LaneMask others = step.true_lanes(instruction.inputs[2]);
+  propagate_taints(step);
+  for_each_lane(step.lanes, [&](int lane) {
+    const auto test = [&](int shift) {
+      const uint32_t found =
+          relate(step.in(0).bits[lane] >> shift, step.in(1).bits[lane] >> shift, instruction.mode);
+      return (found & instruction.variant) != 0;
+    };
+    const auto combined = [&](bool own) -> uint64_t {
+      const bool other = has_lane(others, lane);
+      return std::array{own && other, own || other, own != other}[instruction.target] ? step.in(3).bits[lane]
+                                                                                      : 0;
+    };
+    const bool is_true = test(0);
+    const uint64_t first = combined(is_true);
+    const uint64_t second = combined(is_pair ? test(half_bits) : !is_true);
+    step.out().bits[lane] = is_pair ? first | second << half_bits : first;
+    if (instruction.output_count == 2) step.out(1).bits[lane] = second;
+  });
+}
+
+template <auto relate, bool is_pair = false>
+void compare_in_general(Step& step) {
+  compare_and_combine(step, relate, is_pair);
+}
+
+/// What `set` gives for "true": 1 in a floating-point type, and all ones in an integer or its half.
+uint32_t true_value(std::string_view result, std::string_view compared) {
+  if (result == "f32") return to_bits(1.0F);
+  if (is_half(result)) return to_half(1);
+  return compared == "f16x2" ? UINT16_MAX : UINT32_MAX;
 }
 
 Handler decode_compare(Decoder& decoder) {
   Instruction& instruction = decoder.instruction;
   const bool sets_number = decoder.statement.opcode == "set";
-  const auto relations = take_comparison(decoder);
+  const std::string_view type = decoder.type(sets_number ? 1 : 0);
+  const auto wanted = take_comparison(decoder);
   const auto operation = decoder.take_one_of({"and", "or", "xor"});
-  instruction.variant = relations.value_or(0);
-  instruction.mode.flushes = decoder.take("ftz");
-  const Handler plain = decoder.plain(by_type(Comparable(), decoder.type(sets_number ? 1 : 0),
-                                              []<class T>() -> Handler { return compare<T>; }));
-  if (!relations || plain == nullptr || (sets_number && !decoder.type().ends_with("32"))) return nullptr;
-  if (!operation && !sets_number && instruction.output_count == 1) return plain;
-
-  if (!operation) decoder.read(decoder.builder.constant(1));
-  decoder.read(decoder.builder.constant(!sets_number              ? 1
-                                        : decoder.type() == "f32" ? to_bits(1.0F)
-                                                                  : UINT32_MAX));
+  if (!wanted || decoder.type().starts_with("bf")) return nullptr;
+  instruction.variant = *wanted;
   instruction.target = operation.value_or(0);
-  instruction.finish = plain;
-  return compare_and_combine;
+  instruction.mode.flushes = decoder.take("ftz");
+
+  const bool is_plain = !operation && !sets_number && !instruction.mode.flushes &&
+                        decoder.operand(0).form != ptx::Operand::Form::group;
+  Handler handler = by_type(Comparable(), type, [&]<class T>() -> Handler {
+    return is_plain ? compare<T> : compare_in_general<relation_of_bits<T>>;
+  });
+  if (is_plain && handler != nullptr) return decoder.plain(handler);
+
+  if (type == "f16") handler = compare_in_general<relation_of_halves>;
+  if (type == "f16x2") handler = compare_in_general<relation_of_halves, true>;
+  decoder.plain(handler);
+  if (!operation) decoder.read(decoder.builder.constant(1));
+  decoder.read(decoder.builder.constant(sets_number ? true_value(decoder.type(), type) : 1));
+  return handler;
 }
 
 /// Takes the first input in the `chosen` lanes and the second in the others. The one that is not taken may

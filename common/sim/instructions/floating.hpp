@@ -22,13 +22,18 @@ inline void take_float_mode(Decoder& decoder) {
 class RoundingScope {
  public:
   /// Sets the mode.
-  explicit RoundingScope(Rounding rounding) {
+  explicit RoundingScope(Rounding rounding) : is_directed_(rounding != Rounding::nearest) {
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    std::fesetround(modes[static_cast<int>(rounding)]);
+    if (is_directed_) std::fesetround(modes[static_cast<int>(rounding)]);
   }
-  ~RoundingScope() { std::fesetround(FE_TONEAREST); }
+  ~RoundingScope() {
+    if (is_directed_) std::fesetround(FE_TONEAREST);
+  }
   RoundingScope(const RoundingScope&) = delete;
   RoundingScope& operator=(const RoundingScope&) = delete;
+
+ private:
+  bool is_directed_;
 };
 
 /// The value, or a zero of its sign if it is a subnormal float. `.ftz` leaves other types alone.
@@ -54,21 +59,25 @@ T canonical(T value) {
 }
 
 /// The handler that applies `operation` in each lane, as the instruction's FloatMode asks.
-template <auto operation>
+/// @tparam keeps_nan Whether a float NaN keeps its sign and payload, as a double one always does.
+template <auto operation, bool keeps_nan = false>
 void floating(Step& step) {
   propagate_taints(step);
   const FloatMode mode = step.instruction->mode;
   [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    const auto plain = [](Inputs... inputs) {
+      return keeps_nan ? operation(inputs...) : canonical(operation(inputs...));
+    };
     if (mode.rounding == Rounding::nearest && !mode.flushes && !mode.saturates) {
-      return compute_lanes<Inputs...>(step, [](Inputs... inputs) { return canonical(operation(inputs...)); });
+      return compute_lanes<Inputs...>(step, plain);
     }
     const RoundingScope rounding(mode.rounding);
-    compute_lanes<Inputs...>(step, [&](Inputs... inputs) {
-      const Result result = mode.flushes ? flushed(operation(flushed(inputs)...)) : operation(inputs...);
+    compute_lane_by_lane<Inputs...>(step, [&](Inputs... inputs) {
+      const Result result = plain((mode.flushes ? canonical(flushed(inputs)) : inputs)...);
       if constexpr (std::is_floating_point_v<Result>) {
-        if (mode.saturates) return saturated(result);
+        if (mode.saturates) return saturated(mode.flushes ? flushed(result) : result);
       }
-      return canonical(result);
+      return mode.flushes ? flushed(result) : result;
     });
   }(operation);
 }

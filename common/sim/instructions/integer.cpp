@@ -4,14 +4,10 @@
 #include <limits>
 
 #include "sim/instructions/lanewise.hpp"
+#include "sim/instructions/products.hpp"
 
 namespace warpschool::sim {
 namespace {
-
-/// Holds the full product of two T.
-template <class T>
-using Wide = std::conditional_t<std::is_signed_v<T>, std::conditional_t<sizeof(T) == 8, __int128_t, int64_t>,
-                                std::conditional_t<sizeof(T) == 8, __uint128_t, uint64_t>>;
 
 template <class T>
 struct Add {
@@ -76,22 +72,6 @@ Handler decode_sum(Decoder& decoder) {
   return decode_plain<Integers, Wrapping>(decoder);
 }
 
-template <class T>
-uint64_t low_product(T a, T b) {
-  if constexpr (sizeof(T) == 8) return to_bits(a) * to_bits(b);
-  return static_cast<uint32_t>(a) * static_cast<uint32_t>(b);
-}
-
-template <class T>
-uint64_t high_product(T a, T b) {
-  return static_cast<uint64_t>(Wide<T>{a} * b >> 8 * sizeof(T));
-}
-
-template <class T>
-uint64_t wide_product(T a, T b) {
-  return static_cast<uint64_t>(Wide<T>{a} * b);
-}
-
 /// Bits `shift` and up of the product of the operands' low 24 bits.
 template <class T, int shift>
 uint64_t product_of_24_bits(T a, T b) {
@@ -112,7 +92,14 @@ Handler product_handler(const Decoder& decoder) {
   return decoder.operand_count() == 4 ? lanewise<product_plus<T, product>> : lanewise<product>;
 }
 
+int32_t high_product_plus_saturated(int32_t a, int32_t b, int32_t c) {
+  return add_saturated(static_cast<int32_t>(high_product(a, b)), c);
+}
+
 Handler decode_multiply(Decoder& decoder) {
+  if (decoder.type() == "s32" && decoder.operand_count() == 4 && decoder.take("sat")) {
+    return decoder.take("hi") ? decoder.plain(lane_by_lane<high_product_plus_saturated>) : nullptr;
+  }
   return decoder.plain(by_type(Integers(), decoder.type(), [&]<class T>() -> Handler {
     if (decoder.take("lo")) return product_handler<T, low_product<T>>(decoder);
     if (decoder.take("hi")) return product_handler<T, high_product<T>>(decoder);

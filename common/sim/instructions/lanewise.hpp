@@ -25,6 +25,19 @@ inline void compute_lanes(const Step& step, Compute compute) {
   (std::index_sequence_for<Inputs...>());
 }
 
+/// As compute_lanes(), for instructions that are rare or slow anyway. With no vector copy of its loop, it
+/// compiles much sooner.
+template <class... Inputs, class Compute>
+inline void compute_lane_by_lane(const Step& step, Compute compute) {
+  [&]<size_t... N>(std::index_sequence<N...>) {
+    const std::array<const uint64_t*, sizeof...(N)> in{step.in(N).bits.data()...};
+    uint64_t* out = step.out().bits.data();
+    for_each_lane(step.lanes,
+                  [&](int lane) { out[lane] = to_bits(compute(from_bits<Inputs>(in[N][lane])...)); });
+  }
+  (std::index_sequence_for<Inputs...>());
+}
+
 /// Applies `operation` in each lane, and leaves the taints to the caller.
 template <auto operation>
 inline void apply(const Step& step) {
@@ -38,6 +51,15 @@ template <auto operation>
 void lanewise(Step& step) {
   propagate_taints(step);
   apply<operation>(step);
+}
+
+/// As lanewise(), for a rare instruction.
+template <auto operation>
+void lane_by_lane(Step& step) {
+  propagate_taints(step);
+  [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    compute_lane_by_lane<Inputs...>(step, [](Inputs... inputs) { return operation(inputs...); });
+  }(operation);
 }
 
 /// A list of C++ types.
