@@ -170,8 +170,8 @@ Build build_program(const std::vector<fs::path>& sources, const std::vector<std:
   Compilation compilation{
       .sources = sources, .flags = flags, .target = target, .product = folder / "program"};
   std::vector<std::string>& words = compilation.flags;
-  // AddressSanitizer's library must be the first that a program loads, so the program must seem to need it.
-  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--undefined=__asan_init", "-lasan"});
+  // AddressSanitizer's library must be the first that a program loads, although the program calls none of it.
+  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed,-lasan"});
   // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
   // but after the simulator, which leaves it nothing to define; and then the linker drops it.
   words.insert(words.end(), {"-cudart", "shared", "-cudadevrt", "none", "-Xlinker", "--as-needed"});

@@ -49,7 +49,7 @@ Event wait_for_event(const Lesson& lesson, const Snapshot& checked, const std::o
       styled(fmt::format("Save to check again.   {}[h] hint   [q] quit", offer), Style::code);
   print(prompt + '\n');
   for (Snapshot before = checked;;) {
-    const std::optional<char> key = keyboard.read_key(poll_milliseconds);
+    const char key = keyboard.read_key(poll_milliseconds).value_or(' ');
     if (key == 'q' || key == Keyboard::end_of_input) return Event::quit;
     if (key == 'n' && next) return Event::next;
     if (key == 'h') {
