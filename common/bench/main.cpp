@@ -1,0 +1,125 @@
+/// @file
+/// The main() of every lesson's benchmark. The `bench` command starts it, and reads its results from a file.
+///
+///     PROGRAM RESULTS SHAPES SAMPLES peers|alone [ROLE NAME SOLVE.so]...
+///
+/// Each result is appended to RESULTS at once, as a line of JSON, so that a crash loses none of the earlier.
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <climits>
+#include <fstream>
+#include <sstream>
+
+#include "bench/measure.hpp"
+#include "gpu/resident_blocks.hpp"
+
+namespace warpschool::bench {
+namespace {
+
+/// A compiled solve().
+struct Answer {
+  std::string role;
+  std::string name;
+  void* solve;
+};
+
+/// What the command line asks for.
+struct Request {
+  std::string results_file;
+  std::string set;  // A name from Shapes, or else one shape as text.
+  int samples;
+  bool with_peers;
+  std::vector<Answer> answers;
+};
+
+void* load_solve(const std::string& library) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* solve = handle != nullptr ? dlsym(handle, "solve") : nullptr;
+  if (solve == nullptr) throw std::runtime_error(dlerror());
+  return solve;
+}
+
+Request read_request(const std::vector<std::string>& words) {
+  if (words.size() < 4 || words.size() % 3 != 1)
+    throw std::runtime_error("Start this with ./warpschool bench.");
+  Request request{words[0], words[1], std::stoi(words[2]), words[3] == "peers"};
+  for (size_t i = 4; i < words.size(); i += 3) {
+    request.answers.push_back({words[i], words[i + 1], load_solve(words[i + 2])});
+  }
+  return request;
+}
+
+/// Such as "2000x200".
+std::string text_of(const Shape& shape) {
+  std::string text;
+  for (const int side : shape) text += (text.empty() ? "" : "x") + std::to_string(side);
+  return text;
+}
+
+/// The shapes in a named set, or else the one that the text spells out.
+std::vector<Shape> shapes_in(const std::string& set) {
+  const Shapes all = shapes();
+  if (set == "usual") return all.usual;
+  if (set == "sweep") return all.sweep;
+  if (set == "largest") return all.largest;
+
+  Shape shape;
+  double elements = 1;
+  std::istringstream text(set);
+  for (int side = 0; text >> side && side > 0; text.ignore()) elements *= shape.emplace_back(side);
+  if (text_of(shape) != set || shape.size() != all.usual.front().size() || elements > INT_MAX) {
+    throw std::runtime_error(
+        fmt::format("This lesson takes a shape such as {}, of at most {} elements, not `{}`.",
+                    text_of(all.usual.front()), INT_MAX, set));
+  }
+  return {shape};
+}
+
+void measure_shape(Timer& timer, const Request& request, const Shape& shape) {
+  Result result{.set = request.set, .shape = text_of(shape)};
+  const auto record = [&](const std::string& role, const std::string& name, const Timing& timing) {
+    result.role = role;
+    result.name = name;
+    result.timing = timing;
+    std::ofstream(request.results_file, std::ios::app) << line_of(result) << '\n';
+  };
+
+  try {
+    Work work = work_for(shape);
+    result.bytes = work.bytes();
+    result.cache_bytes = device_attribute(cudaDevAttrL2CacheSize);
+    if (request.with_peers) {
+      record(role::ceiling, "copy", measure_copy(timer, work.bytes(), request.samples));
+      for (const Peer& peer : work.peers)
+        record(role::peer, peer.name, measure(timer, work, peer, request.samples));
+    }
+    for (const Answer& answer : request.answers) {
+      const Peer contender{answer.name, [&] { work.call(answer.solve); }};
+      record(answer.role, answer.name, measure(timer, work, contender, request.samples));
+      CUDA_CHECK(
+          cudaDeviceSynchronize());  // After a fault in a kernel, nothing more can run in this process.
+    }
+  } catch (const CudaError& error) {
+    if (error.code() != cudaErrorMemoryAllocation) throw;
+    cudaGetLastError();
+    record(role::ceiling, "all", {.problem = "this GPU has too little free memory"});
+  }
+}
+
+}  // namespace
+}  // namespace warpschool::bench
+
+int main(int argc, char** argv) {
+  using namespace warpschool::bench;
+  try {
+    const Request request = read_request({argv + 1, argv + argc});
+    const std::vector<Shape> chosen = shapes_in(request.set);
+    Timer timer;
+    for (const Shape& shape : chosen) measure_shape(timer, request, shape);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

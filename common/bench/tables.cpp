@@ -1,0 +1,139 @@
+/// @file
+/// The tables.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/views.hpp"
+
+namespace warpschool::bench {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// Lays rows out under the first. The leading `text_columns` are set to the left, and the rest to the right.
+std::string table_of(const std::vector<Row>& rows, size_t text_columns = 1) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      text += "| " + (i < text_columns ? row[i] + padding : padding + row[i]) + ' ';
+    }
+    text += "|\n";
+    if (&row != &rows.front()) continue;
+    for (size_t i = 0; i < row.size(); ++i)
+      text += '|' + std::string(widths[i] + 1, '-') + (i < text_columns ? '-' : ':');
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string percent(std::optional<double> share) { return share ? fmt::format("{:.0f}%", *share * 100) : ""; }
+
+std::string ratio(std::optional<double> value) { return value ? fmt::format("{:.3f}", *value) : ""; }
+
+std::string rate_of(const Result& result) {
+  return result.timed() ? fmt::format("{:.0f}", result.gb_per_second()) : "";
+}
+
+/// Why some contenders have no time.
+std::string problems_in(const Contest& contest) {
+  std::string text;
+  for (const Result& result : contest.results) {
+    if (result.timed()) continue;
+    text +=
+        fmt::format("No time for {} at {}: {}.\n\n", result.name, caption_of(contest), result.timing.problem);
+  }
+  return text;
+}
+
+/// A line for each contender.
+std::string full_table(const Contest& contest) {
+  std::vector<Row> rows{
+      {caption_of(contest), "microseconds", "spread", "GB/s", "of copy", "best peer / this"}};
+  for (const Result& result : contest.results) {
+    rows.push_back({result.name, time_of(result),
+                    result.timed() ? fmt::format("{:.2f}", result.timing.spread) : "", rate_of(result),
+                    percent(contest.share_of_copy(result)), ratio(contest.ratio_to_best_peer(result))});
+  }
+  return table_of(rows) + '\n' + problems_in(contest);
+}
+
+/// A line for each shape of a set, and a column of times for each contender.
+std::string brief_table(const std::vector<Contest>& contests, const std::string& set) {
+  std::vector<Row> rows{{set + ", microseconds"}};
+  std::vector<std::string> ratios{"best peer / last step"};
+  std::string problems;
+  for (const Contest& contest : contests) {
+    if (contest.any().set != set) continue;
+    rows.push_back({caption_of(contest)});
+    for (const Result& result : contest.results) {
+      Row& names = rows.front();
+      const size_t column = std::find(names.begin(), names.end(), result.name) - names.begin();
+      if (column == names.size()) names.push_back(result.name);
+      rows.back().resize(names.size());
+      rows.back()[column] = time_of(result);
+    }
+    const Result* step = contest.last(role::step);
+    ratios.push_back(step != nullptr ? ratio(contest.ratio_to_best_peer(*step)) : "");
+    problems += problems_in(contest);
+  }
+  if (rows.size() == 1) return "";
+
+  const size_t columns = rows.front().size();
+  const bool has_peers =
+      std::any_of(ratios.begin() + 1, ratios.end(), [](auto& text) { return !text.empty(); });
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rows[i].resize(columns);
+    if (has_peers) rows[i].push_back(ratios[i]);
+  }
+  return table_of(rows) + '\n' + problems;
+}
+
+}  // namespace
+
+bool is_one_of_many(const Contest& contest) {
+  return contest.any().set == "sweep" || contest.any().set == "largest";
+}
+
+std::string caption_of(const Contest& contest) {
+  const std::string& shape = contest.any().shape;
+  const size_t x = shape.find('x');
+  return x == std::string::npos ? "n = " + shape : shape.substr(0, x) + " x " + shape.substr(x + 1);
+}
+
+std::string time_of(const Result& result) {
+  if (!result.timed()) return "no time";
+  const double time = result.timing.microseconds;
+  return fmt::format("{:.{}f}", time, time < 10 ? 2 : time < 1000 ? 1 : 0);
+}
+
+std::string tables_of(const std::vector<Contest>& contests) {
+  std::string text;
+  for (const Contest& contest : contests) {
+    if (!is_one_of_many(contest)) text += full_table(contest);
+  }
+  return text + brief_table(contests, "sweep") + brief_table(contests, "largest");
+}
+
+std::string summary_of(const Figures& figures) {
+  std::vector<Row> rows{{"lesson", "shape", "best peer", "its microseconds", "the last step's", "of copy",
+                         "best peer / last step"}};
+  for (const std::string& lesson : figures.lessons()) {
+    for (const Contest& contest : figures.contests(lesson)) {
+      const Result* step = contest.last(role::step);
+      if (step == nullptr || is_one_of_many(contest)) continue;
+      const Result* peer = contest.best_peer();
+      rows.push_back({lesson, caption_of(contest), peer != nullptr ? peer->name : "none",
+                      peer != nullptr ? time_of(*peer) : "", time_of(*step),
+                      percent(contest.share_of_copy(*step)), ratio(contest.ratio_to_best_peer(*step))});
+    }
+  }
+  return table_of(rows, 3);
+}
+
+}  // namespace warpschool::bench

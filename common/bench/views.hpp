@@ -1,0 +1,31 @@
+/// @file
+/// Figures as people read them. The tables are Markdown with its columns lined up, which serves a terminal
+/// too.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/figures.hpp"
+
+namespace warpschool::bench {
+
+/// Whether a contest is one of many, and so gets a line in a table instead of a table and a chart of its own.
+bool is_one_of_many(const Contest& contest);
+
+/// Such as "n = 10000000" or "2000 x 200".
+std::string caption_of(const Contest& contest);
+
+/// The median in microseconds, with the digits that mean something.
+std::string time_of(const Result& result);
+
+/// Tables of all of one lesson's contests.
+std::string tables_of(const std::vector<Contest>& contests);
+
+/// One table for all lessons, of the last step against the best peer on the usual shapes.
+std::string summary_of(const Figures& figures);
+
+/// An SVG picture of one lesson's contests, with a bar for each contender's share of the copy's rate.
+std::string chart_of(const std::string& title, const std::vector<Contest>& contests);
+
+}  // namespace warpschool::bench

@@ -1,0 +1,90 @@
+/// @file
+/// What a lesson's bench.cu describes: the shapes to time, and the work at each.
+///
+/// The lesson's test.cpp has its reference on the CPU, which would take minutes at these sizes. So a
+/// benchmark makes its data on the GPU, and checks the answers there.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "gpu/device_buffer.hpp"
+
+namespace warpschool::bench {
+
+/// The sizes that solve() is given: n, or rows and columns.
+using Shape = std::vector<int>;
+
+/// A lesson's shapes, by the names that `bench --shapes` takes.
+struct Shapes {
+  std::vector<Shape> usual;    ///< A few, on which the whole ladder runs.
+  std::vector<Shape> sweep;    ///< Many awkward ones, to show that the last step has no weak spot.
+  std::vector<Shape> largest;  ///< As many elements as an int can count, to show that no index overflows.
+};
+
+/// A library's way to do the same work.
+struct Peer {
+  std::string name;               ///< With its version, such as "cuDNN 9.14".
+  std::function<void()> call;     ///< Does the work, on the default stream.
+  std::function<void()> deliver;  ///< If the result ends up on the host, moves it to the output. Not timed.
+};
+
+/// The arrays for one shape, and what to do with them.
+class Work {
+ public:
+  /// Allocates an array that solve() reads.
+  template <typename T>
+  T* input(size_t count) {
+    return reinterpret_cast<T*>(inputs_.emplace_back(count * sizeof(T)).data());
+  }
+
+  /// Allocates an array that solve() fills.
+  template <typename T>
+  T* output(size_t count) {
+    return reinterpret_cast<T*>(outputs_.emplace_back(count * sizeof(T)).data());
+  }
+
+  /// Allocates an array for the check or for a peer, which does not count towards bytes().
+  template <typename T>
+  T* scratch(size_t count) {
+    return reinterpret_cast<T*>(scratch_.emplace_back(count * sizeof(T)).data());
+  }
+
+  /// Sets the arguments of solve(), whose type is `Solve`.
+  template <typename Solve, typename... Arguments>
+  void call_with(Arguments... arguments) {
+    call = [=](void* solve) { reinterpret_cast<Solve*>(solve)(arguments...); };
+  }
+
+  /// The least that any answer must move: each input read once, and each output written once.
+  [[nodiscard]] size_t bytes() const {
+    size_t total = 0;
+    for (const auto& array : inputs_) total += array.bytes();
+    for (const auto& array : outputs_) total += array.bytes();
+    return total;
+  }
+
+  /// Sets every bit of the outputs, so that no earlier call's results can pass for the next one's.
+  void poison_outputs() {
+    for (auto& array : outputs_) CUDA_CHECK(cudaMemsetAsync(array.data(), 0xff, array.bytes()));
+  }
+
+  std::function<void(void* solve)> call;  ///< Calls a solve() on these arrays.
+  std::function<bool()> is_right;         ///< Whether the outputs now hold the right answer.
+  std::vector<Peer> peers;                ///< The libraries to compare with.
+
+ private:
+  std::vector<DeviceBuffer<std::byte>> inputs_;
+  std::vector<DeviceBuffer<std::byte>> outputs_;
+  std::vector<DeviceBuffer<std::byte>> scratch_;
+};
+
+/// The lesson's shapes. Each bench.cu defines it.
+Shapes shapes();
+
+/// Sets the work up for one shape, which has as many sides as the lesson's own. Each bench.cu defines it.
+Work work_for(const Shape& shape);
+
+}  // namespace warpschool::bench

@@ -1,0 +1,213 @@
+/// @file
+/// `bench`: times an answer beside the lesson's ladder and NVIDIA's libraries.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/views.hpp"
+#include "cli/command.hpp"
+#include "cli/config.hpp"
+#include "cli/course/workspace.hpp"
+#include "cli/error.hpp"
+#include "cli/strings.hpp"
+#include "cli/system/files.hpp"
+#include "cli/system/gpu.hpp"
+#include "cli/system/process.hpp"
+#include "cli/system/terminal.hpp"
+#include "cli/timing/race.hpp"
+#include "cli/views.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using bench::Figures;
+using bench::Result;
+
+/// On a page, all that follows this line is made from the figures.
+constexpr std::string_view page_marker = "<!-- `./warpschool bench --page` writes all that follows. -->\n";
+
+std::vector<std::string> sets_named(const std::string& word) {
+  if (word == "all") return {"usual", "sweep", "largest"};
+  if (word == "usual" || word == "sweep" || word == "largest") return {word};
+  if (word.find_first_not_of("0123456789x") == std::string::npos) return {word};
+  throw Error(fmt::format(
+      "--shapes takes usual, sweep, largest, all, or a shape such as 1000 or 2000x200, not `{}`.", word));
+}
+
+/// Such as "CUDA 13.0", from nvcc's "release 13.0, V13.0.88".
+std::string toolkit() {
+  const std::string banner = run({.words = {config::nvcc, "--version"}}).output;
+  const size_t start = banner.find("release ") + std::string_view("release ").size();
+  return "CUDA " + banner.substr(start, banner.find(',', start) - start);
+}
+
+Figures read_figures(const fs::path& file, const std::vector<Lesson>& lessons) {
+  const std::string text = read_file(file);
+  Figures figures;
+  try {
+    figures = bench::read_figures(text);
+  } catch (const std::exception& error) {
+    throw Error(fmt::format("{} is not the output of `bench --json`: {}", shown(file), error.what()));
+  }
+  std::erase_if(figures.results, [&](const Result& result) {
+    return std::none_of(lessons.begin(), lessons.end(),
+                        [&](auto& lesson) { return lesson.name() == result.lesson; });
+  });
+  if (figures.results.empty()) throw Error(fmt::format("{} has no figures for that lesson.", shown(file)));
+  return figures;
+}
+
+fs::path write_chart(const Figures& figures, const std::string& lesson, const fs::path& folder) {
+  const std::string title = fmt::format("{}, on the {}", label_of(find_lesson(lesson)), figures.card);
+  fs::path file = folder / (lesson + ".svg");
+  fs::create_directories(folder);
+  replace_file(file, bench::chart_of(title, figures.contests(lesson)));
+  return file;
+}
+
+void show(const Figures& figures) {
+  for (const std::string& lesson : figures.lessons()) {
+    const std::vector<bench::Contest> contests = figures.contests(lesson);
+    print(fmt::format("{}: on the {}, with {}\n\n{}", styled(label_of(find_lesson(lesson)), Style::heading),
+                      figures.card, figures.toolkit, bench::tables_of(contests)));
+    if (std::all_of(contests.begin(), contests.end(), bench::is_one_of_many)) continue;
+    print(fmt::format("The chart: {}\n\n",
+                      shown(write_chart(figures, lesson, fs::path(config::build_dir) / "charts"))));
+  }
+}
+
+/// Rewrites the end of a Markdown page, and the charts in the folder that has its name.
+void write_page(const Figures& figures, const fs::path& page) {
+  std::string text = read_file(page);
+  const size_t marker = text.find(page_marker);
+  if (marker == std::string::npos)
+    throw Error(fmt::format("{} lacks the line that says where the figures go: {}", shown(page),
+                            trimmed(page_marker)));
+  text.resize(marker + page_marker.size());
+
+  text += fmt::format("\n## Results\n\nOn the {}, with {}, by `{}`.\n\n{}", figures.card, figures.toolkit,
+                      figures.command, bench::summary_of(figures));
+  for (const std::string& lesson : figures.lessons()) {
+    const fs::path chart = write_chart(figures, lesson, page.parent_path() / page.stem());
+    text += fmt::format("\n## {}\n\n![The tables below, as bars]({})\n\n{}\n", label_of(find_lesson(lesson)),
+                        (page.stem() / chart.filename()).string(),
+                        trimmed(bench::tables_of(figures.contests(lesson))));
+  }
+  replace_file(page, text);
+}
+
+class Bench : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("LESSON", lesson_, "The lesson, or `all`");
+    options.value("--file", "FILE", choice_.file, "Time this file instead of your copy in exercises/");
+    options.value("--shapes", "WHICH", shapes_,
+                  "usual (the default), sweep, largest, all, or one such as 2000x200");
+    options.number("--samples", plan_.samples, 3, 10'000,
+                   "Calls to time; by default 5 to 201, by their length");
+    options.flag("--torch", plan_.with_torch, "Also time PyTorch and torch.compile, with python3");
+    options.flag("--json", json_, "Print one JSON document and nothing else");
+    options.value("--from", "FILE", from_, "Measure nothing, and show what --json once printed");
+    options.value("--page", "FILE", page_, "Also write the tables and charts into this page of the manual");
+  }
+
+  int run() override {
+    plan_.sets = sets_named(shapes_);
+    const std::vector<Lesson> lessons = chosen_lessons();
+    const Figures figures = from_.empty() ? measure(lessons) : read_figures(full_path(from_), lessons);
+    if (json_) {
+      print(bench::document_of(figures));
+    } else {
+      show(figures);
+    }
+    if (!page_.empty()) write_page(figures, full_path(page_));
+
+    // A library that declines a shape, or a card too small for one, is nobody's fault.
+    const bool is_faulty =
+        std::any_of(figures.results.begin(), figures.results.end(), [](const Result& result) {
+          return !result.timed() && result.role != bench::role::peer && result.role != bench::role::ceiling;
+        });
+    return is_faulty ? exit_faulty : exit_passed;
+  }
+
+ private:
+  [[nodiscard]] std::vector<Lesson> chosen_lessons() const {
+    if (lesson_.empty()) throw Error("Say which lesson to time, as in: ./warpschool bench 02");
+    if (!from_.empty() &&
+        (!choice_.file.empty() || shapes_ != "usual" || plan_.samples != 0 || plan_.with_torch))
+      throw Error("--from measures nothing, so it cannot go with --file, --shapes, --samples or --torch.");
+    if (lesson_ != "all") {
+      const Lesson lesson = find_lesson(lesson_);
+      if (!has_benchmark(lesson)) throw Error(fmt::format("{} has no benchmark.", label_of(lesson)));
+      return {lesson};
+    }
+    if (!choice_.file.empty()) throw Error("One file answers one lesson, so --file cannot go with `all`.");
+    std::vector<Lesson> lessons = all_lessons();
+    std::erase_if(lessons, [](const Lesson& lesson) { return !has_benchmark(lesson); });
+    return lessons;
+  }
+
+  [[nodiscard]] Figures measure(const std::vector<Lesson>& lessons) const {
+    if (!gpu().usable()) {
+      throw Error(
+          fmt::format("Only a GPU can give times, but {}. `./warpschool profile` counts a kernel's memory "
+                      "traffic without one, "
+                      "and `./warpschool bench {} --from {}` shows the times on an H100.",
+                      gpu().problem, lesson_,
+                      shell_quoted(shown(fs::path(config::source_dir) / "docs/benchmarks/h100.json"))));
+    }
+    if (plan_.with_torch && !cli::run({.words = {"python3", "-c", "import torch"}}).succeeded())
+      throw Error("--torch needs a python3 that can import torch.");
+
+    build_benchmarks(lessons);
+    Figures figures{gpu().name, toolkit(), command_line()};
+    for (const Lesson& lesson : lessons) {
+      for (const Result& result : results_for(choice_.for_lesson(lesson))) figures.results.push_back(result);
+    }
+    figures.strike_impossible_times();
+    return figures;
+  }
+
+  /// Runs one lesson's race. The answer takes part only if it has been started, and passes the tests.
+  [[nodiscard]] std::vector<Result> results_for(const Submission& answer) const {
+    const Lesson& lesson = answer.lesson;
+    if (answer.origin == Origin::student && state_of(lesson) == State::not_started)
+      return race(lesson, {}, plan_);
+
+    const Verdict verdict = check(answer, {});
+    const std::optional<report::Finding>& finding =
+        verdict.trials.back().finding;  // The GPU has the last word.
+    if (!finding) return race(lesson, answer, plan_);
+
+    if (!json_) {
+      show_run(verdict);
+      show_result(verdict);
+    }
+    std::vector<Result> results = race(lesson, {}, plan_);
+    mark_missing(results, fmt::format("it fails the lesson's tests ({})", report::name_of(finding->kind)));
+    return results;
+  }
+
+  [[nodiscard]] std::string command_line() const {
+    std::string line = "./warpschool bench " + shell_quoted(lesson_);
+    if (!choice_.file.empty()) line += " --file " + shell_quoted(choice_.file);
+    if (shapes_ != "usual") line += " --shapes " + shapes_;
+    if (plan_.samples != 0) line += fmt::format(" --samples {}", plan_.samples);
+    if (plan_.with_torch) line += " --torch";
+    return json_ ? line + " --json" : line;
+  }
+
+  std::string lesson_;
+  FileChoice choice_;
+  std::string shapes_ = "usual";
+  RacePlan plan_;
+  bool json_ = false;
+  std::string from_;
+  std::string page_;
+};
+
+const Registration<Bench> registration({75, "bench",
+                                        "Time your answer on a GPU, beside the ladder and the libraries"});
+
+}  // namespace
+}  // namespace warpschool::cli

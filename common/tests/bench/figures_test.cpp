@@ -1,0 +1,90 @@
+/// @file
+/// The arithmetic, the JSON and the views of a benchmark's figures, on made-up times.
+#include "bench/figures.hpp"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+#include "bench/views.hpp"
+
+namespace warpschool::bench {
+namespace {
+
+Result timed(const char* role, const char* name, double microseconds) {
+  return {"01_add", "usual", "1000", role, name, 6'000'000, 1'000'000, {microseconds, 0.5, 31}};
+}
+
+Result failed(const char* role, const char* name) {
+  Result result = timed(role, name, 0);
+  result.timing = {.problem = "wrong answer"};
+  return result;
+}
+
+Figures example() {
+  return {"A \"card\"",
+          "CUDA 13.0",
+          "./warpschool bench 01",
+          {timed(role::ceiling, "copy", 2), timed(role::peer, "slow", 8), failed(role::peer, "broken"),
+           timed(role::step, "1_<step>", 4), failed(role::student, "yours"), timed(role::peer, "quick", 5)}};
+}
+
+bool holds(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+TEST_CASE("a step is compared with the copy, and with the fastest peer that has a time") {
+  const Contest contest = example().contests("01_add").at(0);
+  const Result& step = *contest.last(role::step);
+  CHECK(contest.best_peer()->name == "quick");
+  CHECK(step.gb_per_second() == 1500);
+  CHECK(contest.share_of_copy(step) == 0.5);
+  CHECK(contest.ratio_to_best_peer(step) == 1.25);
+  CHECK_FALSE(contest.ratio_to_best_peer(*contest.last(role::student)));
+}
+
+TEST_CASE("a time far past the copy's is struck, unless the cache can explain it") {
+  Figures figures{.results = {timed(role::ceiling, "copy", 100), timed(role::step, "honest", 96),
+                              timed(role::student, "yours", 50)}};
+  figures.strike_impossible_times();
+  CHECK(figures.results[2].timed());
+
+  for (Result& result : figures.results) result.cache_bytes = 1000;
+  figures.strike_impossible_times();
+  CHECK(figures.results[1].timed());
+  CHECK_FALSE(figures.results[2].timed());
+}
+
+TEST_CASE("the document reads back as it was written") {
+  const std::string document = document_of(example());
+  CHECK(read_figures(document).card == example().card);
+  CHECK(document_of(read_figures(document)) == document);
+  CHECK(holds(document, R"("name":"yours","bytes":6000000,"problem":"wrong answer"})"));
+  CHECK(read_result(line_of(example().results[0])).cache_bytes == 1'000'000);
+  CHECK_THROWS(read_figures(R"({"card": "none"})"));
+}
+
+TEST_CASE("the table has a line for each contender, and says why one has no time") {
+  const std::string table = tables_of(example().contests("01_add"));
+  CHECK(holds(table, "| 1_<step> |         4.00 |   0.50 | 1500 |     50% |            1.250 |\n"));
+  CHECK(holds(table, "No time for yours at n = 1000: wrong answer."));
+}
+
+TEST_CASE("a sweep has a line for each shape, even when a contender misses one") {
+  Figures figures{
+      .results = {timed(role::step, "last", 4), timed(role::peer, "lib", 6), timed(role::step, "last", 3)}};
+  for (Result& result : figures.results) result.set = "sweep";
+  figures.results[0].shape = "2x3";
+  const std::string table = tables_of(figures.contests("01_add"));
+  CHECK(holds(table, "| 2 x 3               | 4.00 |      |                       |\n"));
+  CHECK(holds(table, "| n = 1000            | 3.00 | 6.00 |                 2.000 |\n"));
+}
+
+TEST_CASE("a bar is as long as its share of the copy, and names are escaped") {
+  const std::string chart = chart_of("a & b", example().contests("01_add"));
+  CHECK(holds(chart, R"(width="330.0")"));
+  CHECK(holds(chart, R"(width="165.0")"));
+  CHECK(holds(chart, "a &amp; b"));
+  CHECK(holds(chart, "1_&lt;step>"));
+}
+
+}  // namespace
+}  // namespace warpschool::bench

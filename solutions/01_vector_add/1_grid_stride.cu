@@ -1,0 +1,22 @@
+/// @file
+/// Size the grid to the GPU, not to the data.
+///
+/// The reference starts a thread for each element. Here there are only as many threads as the GPU runs at
+/// once, and each strides through the arrays, a whole grid at a time. That is no faster, because starting
+/// threads was never the cost. It is worth knowing since any grid is now right for any n, and since a thread
+/// that lives long can carry a value, such as a running sum, from one element to the next.
+#include "gpu/ceil_div.hpp"
+#include "gpu/resident_blocks.hpp"
+
+/// Adds every pair of elements, with a grid of any size.
+__global__ void vector_add(const float* a, const float* b, float* c, unsigned n) {
+  const unsigned stride = gridDim.x * blockDim.x;
+  // The last stride may carry i past the largest int, so it is unsigned.
+  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) c[i] = a[i] + b[i];
+}
+
+extern "C" void solve(const float* a, const float* b, float* c, int n) {
+  constexpr int block_size = 256;
+  static const int enough = warpschool::resident_blocks(vector_add, block_size);
+  vector_add<<<min(enough, warpschool::ceil_div(n, block_size)), block_size>>>(a, b, c, n);
+}

@@ -1,0 +1,53 @@
+/// @file
+/// Choose the kernel by the shape.
+///
+/// A thread with 32 places takes 32 exps, however few of them hold a value. That is a waste on short columns,
+/// and on a matrix too small to fill the GPU, where all that counts is how soon one thread is done.
+///
+///     the matrix                  who holds a column          reads of each element
+///     up to 16 rows               one thread                  1
+///     small                       a block, a few a thread     1
+///     up to 1024 rows             a block, 32 a thread        1
+///     up to 8192, from Hopper on  a cluster                   1
+///     taller                      nobody                      2
+#include "prefetch.cuh"
+#include "split_rows.cuh"
+
+/// Does `Columns` whole columns of up to `Rows` rows in each thread, which so needs no other.
+template <int Rows, int Columns>
+__global__ void softmax_in_thread(const double* input, double* output, int rows, unsigned cols) {
+  Batch<Rows> batches[Columns];
+#pragma unroll
+  for (int k = 0; k < Columns; ++k) {
+    const unsigned col = (blockIdx.x * Columns + k) * blockDim.x + threadIdx.x;
+    batches[k] = Batch<Rows>(input, {col, cols, col < cols ? rows : 0});
+  }
+#pragma unroll
+  for (Batch<Rows>& batch : batches) batch.store(output, 1.0 / batch.summarise().sum);
+}
+
+/// Runs that kernel if the columns have at most `Rows` rows, and returns whether they do.
+template <int Rows>
+bool try_in_thread(const double* input, double* output, int rows, int cols) {
+  if (rows > Rows) return false;
+  constexpr int columns = Rows < 4 ? 4 / Rows : 1;  // At least four loads in flight, as in lesson 02.
+  const int blocks = warpschool::ceil_div(cols, most_threads * columns);
+  softmax_in_thread<Rows, columns><<<blocks, most_threads>>>(input, output, rows, cols);
+  return true;
+}
+
+extern "C" void solve(const double* input, double* output, int rows, int cols) {
+  if (try_in_thread<1>(input, output, rows, cols)) return;
+  if (try_in_thread<2>(input, output, rows, cols)) return;
+  if (try_in_thread<4>(input, output, rows, cols)) return;
+  if (try_in_thread<8>(input, output, rows, cols)) return;
+  if (try_in_thread<16>(input, output, rows, cols)) return;
+
+  // What each thread would hold, were the matrix spread over two blocks on every multiprocessor.
+  static const int threads = 2 * most_threads * warpschool::device_attribute(cudaDevAttrMultiProcessorCount);
+  const int share = rows * cols / threads;
+  if (share == 0 && rows <= 64 && try_on_chip<2>(input, output, rows, cols)) return;
+  if (share < 8 && try_on_chip<8>(input, output, rows, cols)) return;
+  if (try_on_chip<32>(input, output, rows, cols)) return;
+  softmax_in_two_passes(input, output, rows, cols);
+}
