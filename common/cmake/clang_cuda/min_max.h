@@ -1,0 +1,11 @@
+/// @file
+/// nvcc has min() and max() for every pair of arithmetic types, on both sides; clang 14 has only a few.
+/// These declarations are for clangd and clang-tidy, which need no definitions.
+#pragma once
+
+#ifdef __clang__
+template <typename A, typename B>
+__host__ __device__ decltype(A{} + B{}) min(A a, B b);
+template <typename A, typename B>
+__host__ __device__ decltype(A{} + B{}) max(A a, B b);
+#endif
