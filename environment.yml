@@ -15,6 +15,8 @@ dependencies:
   - gxx=12
   - cmake>=3.25
   - ninja
+  # Google Benchmark. Only `./warpschool bench` needs it, and asks for it then.
+  - benchmark
   - cli11
   - doctest
   # Later builds of fmt need a newer C++ library than Debian 12 and Ubuntu 22.04 link against.

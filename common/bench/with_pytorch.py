@@ -27,7 +27,12 @@ def build(source: Path, lesson: str, nvcc: str) -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder) / "solve.so"
         flags = ["-std=c++20", "-arch=native", "-shared", "-Xcompiler", "-fPIC"]
-        headers = [f"-I{ROOT}/common", f"-I{ROOT}/common/cli/include", "-include", f"{ROOT}/lessons/{lesson}/lesson.hpp"]
+        headers = [
+            f"-I{ROOT}/common",
+            f"-I{ROOT}/common/cli/include",
+            "-include",
+            f"{ROOT}/lessons/{lesson}/lesson.hpp",
+        ]
         subprocess.run([nvcc, *flags, *headers, source, "-o", library], check=True)
         return ctypes.CDLL(str(library))
 
@@ -58,8 +63,12 @@ class Task:
 
 TASKS = {
     "01_vector_add": Task(lambda a, b: a + b, lambda shape: [torch.randn(shape), torch.randn(shape)]),
-    "02_leaky_relu": Task(lambda x: torch.nn.functional.leaky_relu(x, ALPHA), lambda shape: [torch.randn(shape)], (ALPHA,)),
-    "04_column_softmax": Task(lambda x: x.softmax(dim=0), lambda shape: [torch.randn(shape, dtype=torch.float64)]),
+    "02_leaky_relu": Task(
+        lambda x: torch.nn.functional.leaky_relu(x, ALPHA), lambda shape: [torch.randn(shape)], (ALPHA,)
+    ),
+    "04_column_softmax": Task(
+        lambda x: x.softmax(dim=0), lambda shape: [torch.randn(shape, dtype=torch.float64)]
+    ),
     # Whole numbers, whose sum is the same in any order.
     "05_tree_reduction": Task(lambda x: x.sum(), lambda shape: [(4 * torch.randn(shape)).round()]),
 }
@@ -100,7 +109,9 @@ def compare(library: ctypes.CDLL, name: str, task: Task, shape: list[int]) -> li
             return bool(torch.allclose(work(), expected, rtol=1e-6, atol=0))
 
         timing = time_calls(work) if is_right() else None
-        return {"role": role, "name": label, "bytes": size} | (timing if timing and is_right() else {"problem": "wrong answer"})
+        return {"role": role, "name": label, "bytes": size} | (
+            timing if timing and is_right() else {"problem": "wrong answer"}
+        )
 
     torch.compiler.reset()  # Compile for exactly this shape, which is torch.compile at its best.
     compiled = torch.compile(task.function, dynamic=False)
@@ -112,12 +123,16 @@ def compare(library: ctypes.CDLL, name: str, task: Task, shape: list[int]) -> li
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("lesson", choices=TASKS)
     parser.add_argument("file", type=Path, help="an answer that has passed ./warpschool check")
     parser.add_argument("shapes", nargs="+", help="n, or ROWSxCOLS")
     parser.add_argument("--nvcc", default="nvcc", help="the compiler")
-    parser.add_argument("--results", type=Path, help="also append each result to this file, as a line of JSON")
+    parser.add_argument(
+        "--results", type=Path, help="also append each result to this file, as a line of JSON"
+    )
     given = parser.parse_args()
     sides = 2 if given.lesson == "04_column_softmax" else 1
     for shape in given.shapes:
@@ -128,11 +143,17 @@ def main() -> None:
 
     library = build(given.file, given.lesson, given.nvcc)
     for shape in given.shapes:
-        for result in compare(library, given.file.stem, TASKS[given.lesson], [int(side) for side in shape.split("x")]):
-            print(f"{shape:>14}  {result['name']:<28}", result.get("problem") or f"{result['microseconds']} us")
+        for result in compare(
+            library, given.file.stem, TASKS[given.lesson], [int(side) for side in shape.split("x")]
+        ):
+            print(
+                f"{shape:>14}  {result['name']:<28}", result.get("problem") or f"{result['microseconds']} us"
+            )
             if given.results:
                 with given.results.open("a") as file:
-                    print(json.dumps({"lesson": given.lesson, "set": shape, "shape": shape} | result), file=file)
+                    print(
+                        json.dumps({"lesson": given.lesson, "set": shape, "shape": shape} | result), file=file
+                    )
 
 
 if __name__ == "__main__":

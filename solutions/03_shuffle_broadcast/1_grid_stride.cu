@@ -3,7 +3,7 @@
 ///
 /// The usual grid-stride loop runs while `i < n`. Around a shuffle that is a fault: in the ragged last group
 /// some lanes would leave while the others still read from them. So the loop asks a question that all 32
-/// lanes answer alike. As in lesson 01, the loop itself buys no speed.
+/// lanes answer alike. The loop itself buys no speed, and on an H100 it costs some.
 #include "gpu/ceil_div.hpp"
 #include "gpu/resident_blocks.hpp"
 

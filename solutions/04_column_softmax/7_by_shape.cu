@@ -16,10 +16,13 @@
 /// Does `Columns` whole columns of up to `Rows` rows in each thread, which so needs no other.
 template <int Rows, int Columns>
 __global__ void softmax_in_thread(const double* input, double* output, int rows, unsigned cols) {
+  const unsigned first = blockIdx.x * Columns * blockDim.x + threadIdx.x;
+  if (first >= cols) return;
+
   Batch<Rows> batches[Columns];
 #pragma unroll
   for (int k = 0; k < Columns; ++k) {
-    const unsigned col = (blockIdx.x * Columns + k) * blockDim.x + threadIdx.x;
+    const unsigned col = first + k * blockDim.x;
     batches[k] = Batch<Rows>(input, {col, cols, col < cols ? rows : 0});
   }
 #pragma unroll

@@ -28,8 +28,7 @@ unsigned largest_cluster(Kernel kernel) {
   return attributes.ptxVersion >= 90 ? 8 : 1;
 }
 
-/// Cuts a matrix into strips for threads that hold `held` values each. One block to a strip is best, since it
-/// waits for no other. Failing that, the cluster is as large as may be, which makes the strip as wide.
+/// Cuts a matrix into strips, for threads that hold `held` values each.
 inline Tiling tiling_for(unsigned rows, unsigned cols, unsigned held, unsigned most_parts) {
   using warpschool::ceil_div;
   const unsigned widest = power_of_two_for(min(cols, most_threads));
@@ -37,7 +36,13 @@ inline Tiling tiling_for(unsigned rows, unsigned cols, unsigned held, unsigned m
   const unsigned needed = ceil_div(rows, held);  // Threads in each column.
   if (needed > tallest * most_parts) return {{}, 0};
 
-  const unsigned height = power_of_two_for(needed <= tallest ? needed : ceil_div(needed, most_parts));
+  // One block to a strip is best, since it waits for no other. But where rows begin in the middle of a
+  // 32-byte sector, two strips share the sector at each edge, and a wide matrix does better with fewer edges.
+  const bool is_ragged = cols % 4 != 0 && cols > 2048;
+  const bool is_alone = needed <= (is_ragged ? most_parts : tallest);
+
+  // A cluster is as large as may be, which makes its strip as wide.
+  const unsigned height = power_of_two_for(is_alone ? needed : max(ceil_div(needed, most_parts), most_parts));
   const unsigned width = min(widest, most_threads / height);
   return {dim3(width, max(height, 32 / width)), ceil_div(needed, height)};
 }

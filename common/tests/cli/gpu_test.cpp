@@ -1,21 +1,10 @@
 /// @file
 /// The way to the GPU and to compute-sanitizer, with stand-ins for both. They prove the command line's
 /// logic, and nothing about a real card.
-#include "cli/config.hpp"
-#include "tests/cli/student.hpp"
+#include "tests/cli/student_with_gpu.hpp"
 
 namespace warpschool::tests {
 namespace {
-
-/// A student whose "GPU" is a fake driver, with the simulator loaded in place of NVIDIA's runtime.
-struct StudentWithGpu : Student {
-  StudentWithGpu() {
-    fs::create_symlink(fs::path(cli::config::build_dir) / "lib/libwarpsim.so",
-                       home() / ("libcudart.so." + std::to_string(cli::config::cuda_major)));
-    environment["LD_LIBRARY_PATH"] = FAKE_DRIVER_DIR ":" + home().string();
-    environment["PATH"].insert(0, environment["COURSE"] + "/common/tests/cli/fake_gpu:");
-  }
-};
 
 TEST_CASE_FIXTURE(Student, "without a GPU, asking for one is an error") {
   check_refused(type("warpschool check 02 --solution --backend gpu"), "--backend gpu needs a GPU");
