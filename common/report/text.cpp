@@ -17,17 +17,6 @@ namespace {
 constexpr size_t page_width = 100;
 constexpr size_t longest_source_line = 300;
 
-std::string source_line(const Location& where) {
-  std::ifstream file(where.file);
-  std::string line;
-  for (int number = 0; number < where.line; ++number) {
-    if (!std::getline(file, line)) return "";
-  }
-  if (line.ends_with('\r')) line.pop_back();
-  if (line.size() > longest_source_line) line = line.substr(0, longest_source_line) + "...";
-  return printable(line);
-}
-
 bool same_file(std::string_view one, std::string_view other) {
   std::error_code ignored;
   return one == other || std::filesystem::equivalent(one, other, ignored);
@@ -54,6 +43,17 @@ std::string printable(std::string_view text) {
   const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; };
   std::replace_if(safe.begin(), safe.end(), is_control, '?');
   return safe;
+}
+
+std::string source_line(const Location& where) {
+  std::ifstream file(where.file);
+  std::string line;
+  for (int number = 0; number < where.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  if (line.ends_with('\r')) line.pop_back();
+  if (line.size() > longest_source_line) line = line.substr(0, longest_source_line) + "...";
+  return printable(line);
 }
 
 std::string wrap(std::string_view paragraph, std::string_view prefix) {

@@ -16,6 +16,9 @@ bool wants_colour(std::FILE* stream);
 /// The text with each control character but newline and tab replaced, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
 
+/// The text of a source line, made printable and cut if it is very long; empty if it cannot be read.
+std::string source_line(const Location& where);
+
 /// Breaks a paragraph into lines that fit a terminal, each beginning with `prefix` and ending in a newline.
 std::string wrap(std::string_view paragraph, std::string_view prefix);
 

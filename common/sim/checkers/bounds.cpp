@@ -50,7 +50,7 @@ class Bounds : public Checker {
                      offset < static_cast<int64_t>(memory.begin) ? "before the start of" : "past the end of",
                      name_of(memory)),
          {note(bad.actor.line,
-               fmt::format("{} {} {}{}, which has only {}", who(bad.actor), verb_for(bad.action), width,
+               fmt::format("{} {} {}{}, but it has only {}", who(bad.actor), verb_for(bad.action), width,
                            element_of(memory, offset, bad.width), extent))},
          overrun_advice(memory, bad.action)});
   }

@@ -2,6 +2,8 @@
 /// Names for threads and memory.
 #include "sim/checkers/checker.hpp"
 
+#include "report/text.hpp"
+
 namespace warpschool::sim {
 namespace {
 
@@ -19,6 +21,15 @@ const char* adjective_for(Space space) {
     case Space::pinned: return "pinned ";
     default: return "";
   }
+}
+
+/// A buffer has no name at run time, but the line that allocates it usually has one: `cudaMalloc(&sums, ...`.
+std::string pointer_named_in(const std::string& line) {
+  const size_t ampersand = line.find('&', line.find("cudaMalloc"));
+  if (ampersand == std::string::npos) return "";
+  const size_t end = line.find_first_of(",)", ampersand);
+  return end == std::string::npos ? ""
+                                  : fmt::format("`{}` ", line.substr(ampersand + 1, end - ampersand - 1));
 }
 
 }  // namespace
@@ -45,6 +56,15 @@ std::vector<MakeChecker>& checker_makers() {
   return *makers;
 }
 
+std::vector<std::unique_ptr<Checker>> attach_checkers(Casebook& casebook, std::vector<Observer*>& observers) {
+  std::vector<std::unique_ptr<Checker>> checkers;
+  observers.push_back(&casebook);
+  for (const MakeChecker make : checker_makers()) {
+    if (checkers.emplace_back(make(casebook))->is_wanted()) observers.push_back(checkers.back().get());
+  }
+  return checkers;
+}
+
 report::Note Checker::note(LineId line, std::string text) const {
   if (line == no_line && casebook.work() != nullptr) line = casebook.work()->line;
   return {casebook.locate(line), std::move(text)};
@@ -59,9 +79,10 @@ std::string Checker::name_of(const Label& memory) const {
   if (memory.is_dynamic) return "dynamic shared memory";
   if (memory.space == Space::local) return "a local array";
   if (!memory.name.empty()) return fmt::format("{}`{}`", adjective_for(memory.space), memory.name);
-  const int line = casebook.locate(memory.allocated_at).line;
-  if (line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
-  return fmt::format("the {}buffer from line {}", adjective_for(memory.space), line);
+  const report::Location origin = casebook.locate(memory.allocated_at);
+  if (origin.line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
+  return fmt::format("the {}buffer {}from line {}", adjective_for(memory.space),
+                     pointer_named_in(report::source_line(origin)), origin.line);
 }
 
 std::string Checker::element_of(const Label& memory, int64_t offset, size_t width) const {

@@ -28,7 +28,7 @@ class Checker : public Observer {
   /// "thread 5 of block 2", for a thread of the running kernel; or the runtime call; or "the host".
   [[nodiscard]] std::string who(const Actor& actor) const;
 
-  /// "shared `sums`", "`output`" or "the buffer from line 12".
+  /// "shared `sums`", "`output`" or "the buffer `partial` from line 12".
   [[nodiscard]] std::string name_of(const Label& memory) const;
 
   /// "shared `sums[64]`", or "element 64 of the buffer from line 12", for an access of this width.
@@ -54,6 +54,9 @@ using MakeChecker = std::unique_ptr<Checker> (*)(Casebook&);
 
 /// The makers of all checkers.
 std::vector<MakeChecker>& checker_makers();
+
+/// Makes each checker that is wanted, and adds the casebook and then them to the observers.
+std::vector<std::unique_ptr<Checker>> attach_checkers(Casebook& casebook, std::vector<Observer*>& observers);
 
 /// Adds a checker to the list when the library is loaded. Each checker's file ends with one of these.
 template <class SomeChecker>

@@ -95,7 +95,7 @@ class Races : public RaceReporter {
             {history.others(0), history.others(1)}};
   }
 
-  void touch(const Cells& cells, size_t cell, Stamp stamp) {
+  [[gnu::always_inline]] void touch(const Cells& cells, size_t cell, Stamp stamp) {
     // The first of the others is the later one. Nearly always, neither it nor the write is recent.
     if (std::max(cells.writes[cell].bits, cells.others[0][cell].bits) < cells.horizon) {
       (stamp.writes() ? cells.writes : cells.others[0])[cell] = stamp;
@@ -104,7 +104,7 @@ class Races : public RaceReporter {
     }
   }
 
-  void touch_recent(const Cells& cells, size_t cell, Stamp stamp) {
+  [[gnu::noinline]] void touch_recent(const Cells& cells, size_t cell, Stamp stamp) {
     for (const Stamp old : {cells.writes[cell], cells.others[0][cell], cells.others[1][cell]}) {
       if (old.bits >= cells.horizon && (old.writes() || stamp.writes()) && !may_overlap(old, stamp))
         check(cells, cell, old, stamp);

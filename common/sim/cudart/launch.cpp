@@ -86,6 +86,7 @@ void run(Launch& launch, bool is_cooperative) {
     constexpr size_t barrier_bytes = 16;
     barrier = device.memory.allocate({.name = "the grid's barrier"}, barrier_bytes);
     if (barrier == nullptr) throw std::bad_alloc();
+    device.announce(&Observer::on_allocate, *barrier);
     barrier->set_taint(0, barrier_bytes, defined);
     launch.grid_barrier = barrier->address;
   }

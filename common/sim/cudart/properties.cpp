@@ -107,6 +107,8 @@ cudaError_t cudaGetDevice(int* device) {
   return inquiry(__func__, [&](const Actor&) { give(device, 0); });
 }
 
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return cudaGetDevice(device); }
+
 cudaError_t cudaSetDevice(int device) {
   return inquiry(__func__, [&](const Actor&) { require_device(device); });
 }

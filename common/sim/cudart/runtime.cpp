@@ -41,10 +41,8 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
 }  // namespace
 
 Runtime::Runtime() {
-  device.observers = {&casebook, &technique, &host_watch};
-  for (const MakeChecker make : checker_makers()) {
-    if (checkers.emplace_back(make(casebook))->is_wanted()) device.observers.push_back(checkers.back().get());
-  }
+  device.observers = {&technique, &host_watch};
+  checkers = attach_checkers(casebook, device.observers);
   if (const char* budget = std::getenv("WARPSIM_BUDGET")) {
     constexpr uint64_t largest = uint64_t{1} << 62;
     if (const uint64_t limit = std::strtoull(budget, nullptr, 10))

@@ -7,8 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "sim/checkers/checker.hpp"
-#include "sim/core/device.hpp"
+#include "sim/tests/unit/watched_device.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -75,18 +74,13 @@ enum class Mix {
 class Trial {
  public:
   Trial(unsigned seed, Mix mix) : random_(seed), is_plain_(mix == Mix::barriers) {
-    device_.observers = {&casebook_};
-    for (const MakeChecker make : checker_makers()) {
-      if (checkers_.emplace_back(make(casebook_))->is_wanted())
-        device_.observers.push_back(checkers_.back().get());
-    }
     const Work work{.is_kernel = true, .grid = {blocks}, .block = {warps * warp_size}, .clock = {1}};
     device_.announce(&Observer::on_work_begin, work);
     for (int steps = pick(60); steps > 0 && !model.has_race; --steps) play();
     device_.announce(&Observer::on_work_end, work);
   }
 
-  [[nodiscard]] bool found_race() const { return !casebook_.recorded().empty(); }
+  [[nodiscard]] bool found_race() const { return !watched_.casebook.recorded().empty(); }
 
   Model model;
 
@@ -142,9 +136,8 @@ class Trial {
   std::mt19937 random_;
   bool is_plain_;
   int block_ = 0;
-  Device device_;
-  Casebook casebook_{device_.lines};
-  std::vector<std::unique_ptr<Checker>> checkers_;
+  WatchedDevice watched_;
+  Device& device_ = watched_.device;
   Region memory_{{}, cells * sizeof(int)};
 };
 
