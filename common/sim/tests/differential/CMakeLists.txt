@@ -1,0 +1,41 @@
+# Each program here runs on the simulator, and its output is compared with a GPU's. See README.md.
+
+add_library(differential_sheet OBJECT sheet.cpp)
+target_link_libraries(differential_sheet PUBLIC warpschool_options warpsim)
+
+add_executable(differential_judge judge.cpp)
+target_link_libraries(differential_judge PRIVATE warpschool_options)
+
+# Builds SOURCE with the nvcc flags that follow, and tests it against its recording.
+function(add_differential_test source build)
+  cmake_path(GET source STEM stem)
+  set(name differential_${stem}_${build})
+  set(recording ${stem})
+  if(stem STREQUAL "fast_math")
+    list(APPEND ARGN --use_fast_math)
+  elseif(stem STREQUAL "runtime")
+    set(recording runtime_cuda${CUDAToolkit_VERSION_MAJOR})
+  endif()
+  set(judge "")
+  if(source MATCHES "/tables/[^/]+$")
+    set(judge $<TARGET_FILE:differential_judge>)
+  endif()
+
+  add_custom_command(OUTPUT ${name}.o DEPFILE ${name}.d DEPENDS "${source}" VERBATIM
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CUDA_HOST_COMPILER}" -std=c++20 -arch=compute_75
+            --no-compress -Xcompiler -fPIC "-I${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN} -MMD -MF ${name}.d
+            -c "${source}" -o ${name}.o)
+  add_executable(${name} ${name}.o)
+  target_link_libraries(${name} PRIVATE differential_sheet)
+  add_test(NAME sim.differential.${stem}.${build} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${name}>"
+    "-DJUDGE=${judge}" "-DRECORDING=${CMAKE_CURRENT_SOURCE_DIR}/recordings/${recording}.txt"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/compare.cmake")
+  set_tests_properties(sim.differential.${stem}.${build} PROPERTIES LABELS "course;sim")
+endfunction()
+
+# The recordings are of optimised builds. With -G the PTX differs, and the results must not.
+file(GLOB sources CONFIGURE_DEPENDS tables/*.cu transcripts/*.cu)
+foreach(source IN LISTS sources)
+  add_differential_test("${source}" optimised -lineinfo)
+  add_differential_test("${source}" debug -G)
+endforeach()
