@@ -111,7 +111,12 @@ class Races : public RaceReporter {
     }
     if (!stamp.writes()) return keep(cells, cell, stamp, stamp);
     const Stamp displaced = std::exchange(cells.writes[cell], stamp);
-    if (!is_needless(cells, displaced, stamp)) keep(cells, cell, displaced, stamp);
+    if (stamp.strength() != Strength::plain) {
+      if (!is_needless(cells, displaced, stamp)) keep(cells, cell, displaced, stamp);
+    } else if (cells.others[0][cell].bits >= cells.horizon) {
+      // A plain write has just been shown to come after all of them, and stands in for each.
+      cells.others[0][cell] = cells.others[1][cell] = {};
+    }
   }
 
   /// Whether the two are strong enough to need no order.
