@@ -65,7 +65,7 @@ bool Accesses::next() {
   const uint64_t low_bits = width_ - 1;
   for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = addresses_[lane] - start;
   lanes = remaining_ & lanes_where([&](int lane) {
-            return (addresses_[lane] - lowest <= span) & ((addresses_[lane] & low_bits) == 0);
+            return (uint64_t{addresses_[lane] - lowest > span} | (addresses_[lane] & low_bits)) == 0;
           });
 
   step_.grid.device.announce(&Observer::on_access,

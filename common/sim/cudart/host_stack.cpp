@@ -74,7 +74,7 @@ Lines::Line users_line_in(const link_map& module, const Stack& frames) {
   std::istringstream answers(output_of(command));
   for (std::string answer; std::getline(answers, answer);) {
     const size_t colon = answer.rfind(':');
-    const Lines::Line line{answer.substr(0, colon), std::atoi(answer.c_str() + colon + 1)};
+    Lines::Line line{answer.substr(0, colon), std::atoi(answer.c_str() + colon + 1)};
     if (line.second != 0 && is_users_file(line.first)) return line;
   }
   return {};

@@ -71,7 +71,7 @@ std::string convert(const Call& call, std::string flags, char letter, uint64_t& 
   const auto is_among = [&](std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
   };
-  const std::string conversion = "%" + flags + letter;
+  std::string conversion = "%" + flags + letter;
   if (is_among("diouxX") && is_long)
     return formatted("%" + flags + "ll" + letter, call.read<long long>(arguments));
   if (is_among("diouxXc")) return formatted(conversion, call.read<int>(arguments));
