@@ -1,6 +1,5 @@
 /// @file
-/// Figures as people read them. The tables are Markdown with its columns lined up, which serves a terminal
-/// too.
+/// Figures as people read them. Tables are Markdown with the columns lined up, which suits a terminal too.
 #pragma once
 
 #include <string>

@@ -9,8 +9,7 @@
 __global__ void vector_add(const float* a, const float* b, float* c, int n) {
   const int quad = blockIdx.x * blockDim.x + threadIdx.x;
   if (quad < n / 4) {
-    // A float4 must lie at a multiple of 16 bytes. The arrays begin at multiples of 256, so each of these
-    // does.
+    // A float4 must lie at a multiple of 16 bytes. These do, since the arrays begin at multiples of 256.
     const float4 x = reinterpret_cast<const float4*>(a)[quad];
     const float4 y = reinterpret_cast<const float4*>(b)[quad];
     reinterpret_cast<float4*>(c)[quad] = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};

@@ -69,6 +69,13 @@ class Batch {
     for (int k = 0; k < Size; ++k) values_[k] = k < walk.count ? matrix[index(k)] : -HUGE_VAL;
   }
 
+  /// The largest of the values and one more.
+  [[nodiscard]] __device__ double largest_with(double largest) const {
+#pragma unroll
+    for (const double x : values_) largest = larger(largest, x);
+    return largest;
+  }
+
   /// Replaces each x by exp(x - largest), and returns their sum.
   __device__ double exponentiate(double largest) {
     double sum = 0.0;
@@ -102,12 +109,6 @@ class Batch {
 
  private:
   [[nodiscard]] __device__ size_t index(int k) const { return walk_.first + size_t{walk_.stride} * k; }
-
-  [[nodiscard]] __device__ double largest_with(double largest) const {
-#pragma unroll
-    for (const double x : values_) largest = larger(largest, x);
-    return largest;
-  }
 
   Walk walk_;
   double values_[Size];

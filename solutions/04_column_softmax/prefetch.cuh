@@ -22,9 +22,8 @@ __device__ inline void prefetch_ahead(const double* input, TileRows tile, unsign
   const unsigned step = blockDim.x * blockDim.y / lines * sharers;
   for (unsigned row = tile.top + thread / lines * sharers + blockIdx.x % sharers; row < tile.bottom;
        row += step) {
-    asm volatile("prefetch.global.L2 [%0];"
-                 :
-                 : "l"(input + row * cols + col));  // CUDA C++ has no word for it.
+    // CUDA C++ has no word for it, so this is one instruction of PTX.
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(input + row * cols + col));
   }
 }
 

@@ -35,8 +35,7 @@ __global__ void join_parts(Summary* parts, unsigned count, unsigned cols) {
 }
 
 /// The second pass. No thread needs another now, so it can ignore strips and take the matrix as one array, in
-/// bands of `normalised * stride` elements. `stride` is a multiple of `cols`, so a thread stays in one
-/// column.
+/// bands of `normalised * stride` elements. As `cols` divides `stride`, a thread stays in one column.
 __global__ void normalise(const double* input, const Summary* columns, double* output, unsigned size,
                           unsigned cols, unsigned stride) {
   // From the end backwards, since the rows that the first pass read last are still in the L2 cache.
@@ -54,8 +53,7 @@ __global__ void normalise(const double* input, const Summary* columns, double* o
 /// Runs all three kernels, with each strip split among as many blocks as it takes to fill the GPU.
 inline void softmax_in_two_passes(const double* input, double* output, unsigned rows, unsigned cols) {
   using warpschool::ceil_div;
-  // Strips are 32 columns wide, unless the matrix is too narrow for that, or too short for the rest of a
-  // block.
+  // Strips are 32 columns wide, unless the matrix is too narrow, or too short to fill such a block.
   const unsigned height = min(power_of_two_for(ceil_div(rows, summarised)), most_threads / 32);
   const unsigned width = min(power_of_two_for(cols), most_threads / height);
   const dim3 block(width, most_threads / width);
@@ -64,8 +62,7 @@ inline void softmax_in_two_passes(const double* input, double* output, unsigned 
   const unsigned strips = ceil_div(cols, width);
   const unsigned count = min(max(enough / strips, 1U), ceil_div(rows, block.y * summarised));
 
-  // Kept from call to call, since allocating takes longer than the kernels. So two calls must not run at
-  // once.
+  // Allocating is slow, so this is kept from call to call. Two calls must not run at once.
   static warpschool::DeviceBuffer<Summary> parts;
   if (parts.size() < count * cols) parts = warpschool::DeviceBuffer<Summary>(count * cols);
   summarise_parts<<<dim3(strips, count), block>>>(input, parts.data(), rows, cols);

@@ -4,8 +4,7 @@
 /// The step before ends with three trips to memory in a row: store the sum, count, read the sums. The fences
 /// are there because a sum and the news of it lie in different places. In one 64-bit word they arrive
 /// together or not at all, so one block can simply watch the words until each is full. CUB's scan passes its
-/// sums on in this way. The order of the additions is still fixed, so on one GPU every run gives the same
-/// bits.
+/// sums on in this way. The additions keep their order, so on one GPU every run gives the same bits.
 #include "thread_sum.cuh"
 
 /// One for each block: 0 while empty, as all are between launches, or else `full` plus the bits of a float.

@@ -28,9 +28,12 @@ __device__ inline float thread_sum(const float* input, unsigned n) {
   return sum;
 }
 
-/// How many blocks to start for n values: enough to fill the GPU, if each then has a chunk to add.
+/// How many blocks to start for n values: no more than the GPU runs at once, and so many that all take
+/// about as many turns. A last turn that only a few blocks took would leave the memory idle.
 template <typename Kernel>
 int grid_for(Kernel kernel, int n) {
   static const int enough = min(warpschool::resident_blocks(kernel, block_size), most_blocks);
-  return min(enough, warpschool::ceil_div(n, 4 * chunk));
+  const int chunks = warpschool::ceil_div(n, 4 * chunk);
+  const int turns = warpschool::ceil_div(chunks, enough);
+  return warpschool::ceil_div(chunks, turns);
 }

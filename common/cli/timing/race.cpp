@@ -155,8 +155,7 @@ std::vector<Result> race(const Lesson& lesson, const std::optional<Submission>& 
   std::vector<Contender> course = contenders_of(lesson, answer);
   compile(lesson, course, folder.path());
 
-  // The student's code gets a process of its own, so that a crash at a size that no test reached costs
-  // nothing else.
+  // The student's code gets a process of its own, since it may crash at a size that no test reached.
   std::vector<Contender> student;
   if (answer) {
     student.push_back(course.back());
