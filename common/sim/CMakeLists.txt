@@ -14,12 +14,12 @@ target_compile_options(warpsim_options INTERFACE -ffp-contract=off -frounding-ma
 
 # One object library for each folder, its files compiled together: a student's first command waits for this.
 # Names in anonymous namespaces must therefore differ within a folder. A twin that is never built tells
-# editors and clang-tidy how to compile each file alone.
+# editors how to compile each file alone.
 function(add_simulator_part folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(warpsim_${folder} OBJECT ${sources})
   add_library(warpsim_${folder}_by_file OBJECT EXCLUDE_FROM_ALL ${sources})
-  set_target_properties(warpsim_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(warpsim_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 )
   target_compile_options(warpsim_${folder} PRIVATE "$<$<CONFIG:Release>:${ARGN}>")
   target_link_libraries(warpsim_${folder} PRIVATE warpsim_options)
   target_link_libraries(warpsim_${folder}_by_file PRIVATE warpsim_options)
