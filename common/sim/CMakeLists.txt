@@ -41,6 +41,7 @@ target_compile_definitions(warpsim_options INTERFACE "WARPSIM_ADDR2LINE=\"${CMAK
 add_library(warpsim SHARED "${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp")
 target_link_libraries(warpsim PRIVATE warpsim_ptx warpsim_core warpsim_instructions warpsim_checkers
                                       warpsim_cudart warpschool_report ${CMAKE_DL_LIBS})
+target_link_libraries(warpsim INTERFACE fmt::fmt)  # conda-forge's linker does not follow a library's own path.
 target_include_directories(warpsim INTERFACE "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(warpsim SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_options(warpsim PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map"
