@@ -1,8 +1,8 @@
 /// @file
 /// The host's side of the steps that need several launches.
 ///
-/// Allocating device memory takes far longer than adding up a million floats. So unlike the reference, these
-/// keep their scratch memory from one call to the next.
+/// Allocating device memory is slow, and freeing it waits for the GPU. So unlike the reference, these keep
+/// their scratch memory from one call to the next.
 #pragma once
 
 #include "gpu/ceil_div.hpp"
