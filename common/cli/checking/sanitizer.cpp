@@ -85,7 +85,7 @@ std::optional<Finding> sanitize(const Lesson& lesson, const Build& build, Errand
   for (const std::string tool : {"memcheck", "racecheck", "synccheck", "initcheck"}) {
     const fs::path log_file = build.product.parent_path() / (tool + ".log");
     // memcheck's leak check stays off, as it is by default: it would accuse a scratch buffer kept for later.
-    errand.wrapper = {program, "--tool", tool, "--log-file", log_file};
+    errand.wrapper = {program, "--tool", tool, "--strip-paths", "no", "--log-file", log_file};
     const Trial trial = run_trial(lesson, build, errand);
 
     const std::string log = fs::exists(log_file) ? read_file(log_file) : trial.output;
