@@ -23,9 +23,10 @@ struct Stamp {
   static constexpr uint64_t first_at(Time time) { return time << time_shift; }
 
   /// The stamp of an access.
-  static Stamp of(Time time, int thread, LineId line, Strength strength, bool writes) {
+  static Stamp of(Time time, int thread, LineId line, Strength strength, bool writes, bool trusts_warp) {
     return {first_at(time) | uint64_t{line} << line_shift |
-            static_cast<uint64_t>(strength) << strength_shift | uint64_t{writes} << thread_bits | thread};
+            static_cast<uint64_t>(strength) << strength_shift | uint64_t{trusts_warp} << trust_shift |
+            uint64_t{writes} << thread_bits | thread};
   }
 
   [[nodiscard]] Time time() const { return bits >> time_shift; }                            ///< When.
@@ -36,11 +37,15 @@ struct Stamp {
   }                                                                                         ///< How.
   [[nodiscard]] LineId line() const { return (bits >> line_shift) % (1 << line_id_bits); }  ///< Where.
 
+  /// See Access::trusts_warp.
+  [[nodiscard]] bool trusts_warp() const { return (bits >> trust_shift & 1) != 0; }
+
   uint64_t bits;  ///< All of those.
 
  private:
   static constexpr int thread_bits = 10;
-  static constexpr int strength_shift = thread_bits + 1;
+  static constexpr int trust_shift = thread_bits + 1;
+  static constexpr int strength_shift = trust_shift + 1;
   static constexpr int line_shift = strength_shift + 2;
   static constexpr int time_shift = line_shift + line_id_bits;
 };

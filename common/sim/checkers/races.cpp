@@ -15,16 +15,6 @@ Strength strength_of(const Access& access) {
   return access.ordering.scope == Scope::block ? Strength::block : Strength::device;
 }
 
-/// Cooperative groups let all lanes of a warp store one result to one place. The library can know that this
-/// is safe on the hardware, so such a store counts as its first lane's.
-LaneMask lanes_that_count(const Access& access) {
-  if (!access.is_library || access.action != Action::store) return access.lanes;
-  const int first = first_lane(access.lanes);
-  return access.lanes & (lane_bit(first) | lanes_where([&](int lane) {
-                           return access.offsets[lane] != access.offsets[first];
-                         }));
-}
-
 /// Whether every access that would race with `old` would also race with `fresh`, which comes after it.
 bool stands_in_for(Stamp fresh, Stamp old) {
   return (fresh.writes() || !old.writes()) && fresh.strength() <= old.strength();
@@ -57,9 +47,9 @@ class Races : public RaceReporter {
 
     const Cells cells = cells_of(access.region, access.width, access.width);
     const Stamp of_lane_0 = Stamp::of(order_.now(), access.place.thread(0), access.place.line,
-                                      strength_of(access), access.action != Action::load);
+                                      strength_of(access), access.action != Action::load, access.trusts_warp);
     for (size_t part = 0; part < access.width >> cells.shift; ++part) {
-      for_each_lane(lanes_that_count(access), [&](int lane) {
+      for_each_lane(access.lanes, [&](int lane) {
         touch(cells, (access.offsets[lane] >> cells.shift) + part, {of_lane_0.bits + lane});
       });
     }
@@ -68,7 +58,8 @@ class Races : public RaceReporter {
   void on_transfer(const Transfer& transfer) override {
     if (casebook.work()->is_alone || found_) return;
     const Cells cells = cells_of(transfer.region, transfer.offset | transfer.bytes, 0);
-    const Stamp stamp = Stamp::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load);
+    const Stamp stamp =
+        Stamp::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load, false);
     for (size_t cell = 0; cell < transfer.bytes >> cells.shift; ++cell)
       touch(cells, (transfer.offset >> cells.shift) + cell, stamp);
   }
@@ -119,8 +110,12 @@ class Races : public RaceReporter {
     }
   }
 
-  /// Whether the two are strong enough to need no order.
+  /// Whether the two need no order: both are strong enough, or both trust their warp to move in step.
   [[nodiscard]] bool may_overlap(Stamp old, Stamp fresh) const {
+    if (old.trusts_warp() && fresh.trusts_warp() && old.thread() / warp_size == fresh.thread() / warp_size &&
+        order_.runner_at(old.time()) == order_.runner_at(fresh.time())) {
+      return true;
+    }
     const auto [weaker, stronger] = std::minmax({old.strength(), fresh.strength()});
     if (weaker == Strength::plain || stronger == Strength::volatile_shared) return false;
     return weaker != Strength::block || order_.runner_at(old.time()) == order_.runner_at(fresh.time());

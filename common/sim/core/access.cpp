@@ -68,9 +68,9 @@ bool Accesses::next() {
             return (uint64_t{addresses_[lane] - lowest > span} | (addresses_[lane] & low_bits)) == 0;
           });
 
-  step_.grid.device.announce(&Observer::on_access,
-                             Access{step_.place(), action_, step_.instruction->ordering, *region, offsets,
-                                    lanes, width_, step_.instruction->is_library, remaining_ != step_.lanes});
+  step_.grid.device.announce(
+      &Observer::on_access, Access{step_.place(), action_, step_.instruction->ordering, *region, offsets,
+                                   lanes, width_, step_.instruction->trusts_warp, remaining_ != step_.lanes});
   if (region->label.space == Space::local) {
     for (int lane = 0; lane < warp_size; ++lane) offsets[lane] += lane * region->size;
   }

@@ -76,8 +76,9 @@ struct Access {
   const PerLane<uint64_t>& offsets;  ///< Where in the region each lane's first byte is.
   LaneMask lanes;                    ///< Which lanes take part.
   size_t width;                      ///< Bytes for each lane.
-  bool is_library = false;           ///< The instruction was written in a library.
-  bool continues = false;            ///< Other lanes of this instruction touched another region just before.
+  /// The instruction belongs to cooperative groups, whose authors know when a warp's lanes move in step.
+  bool trusts_warp = false;
+  bool continues = false;  ///< Other lanes of this instruction touched another region just before.
 };
 
 /// A runtime call's read or write of device memory, about to happen.

@@ -64,8 +64,7 @@ void FunctionBuilder::build() {
     }
     Instruction& instruction = function_.code.emplace_back(decode(statement));
     instruction.line = line;
-    instruction.is_library = statement.position >= 0 &&
-                             !function_.unit->user_files.contains(body_.positions[statement.position].file);
+    instruction.trusts_warp = is_in_cooperative_groups(statement.position);
   }
   analyse_flow(function_.code);
 }
@@ -119,6 +118,14 @@ LineId FunctionBuilder::line_of(int position) {
     }
   }
   return no_line;
+}
+
+bool FunctionBuilder::is_in_cooperative_groups(int position) const {
+  if (position < 0) return false;
+  const Unit& unit = *function_.unit;
+  const auto file = unit.module.files.find(body_.positions[position].file);
+  return file != unit.module.files.end() && !unit.user_files.contains(file->first) &&
+         file->second.find("/cooperative_groups") != std::string::npos;
 }
 
 Instruction FunctionBuilder::decode(const ptx::Statement& statement) {

@@ -54,6 +54,7 @@ class FunctionBuilder {
   void split_stack();
   Slot address_of_local(uint32_t local);
   LineId line_of(int position);
+  [[nodiscard]] bool is_in_cooperative_groups(int position) const;
   Instruction decode(const ptx::Statement& statement);
 
   Program& program_;

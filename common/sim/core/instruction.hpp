@@ -114,13 +114,13 @@ struct Instruction {
   Slot guard;                     ///< The predicate that says which lanes run it.
   bool is_guarded = false;        ///< Whether it has a guard.
 
-  Flow flow = Flow::next;   ///< Where control goes.
-  bool has_effect = false;  ///< It does more than write its outputs: it stores, waits or exits.
-  bool may_switch = false;  ///< After it, other lanes of the warp may be due to run.
-  uint32_t target = 0;      ///< An instruction, a call site or a variable, as the handler needs.
-  uint32_t rank = 0;        ///< Lanes at the lowest rank run first; see flow.hpp.
-  bool is_library = false;  ///< It was written in a library, even if inlined into the user's line.
-  LineId line = no_line;    ///< The user's innermost line.
+  Flow flow = Flow::next;    ///< Where control goes.
+  bool has_effect = false;   ///< It does more than write its outputs: it stores, waits or exits.
+  bool may_switch = false;   ///< After it, other lanes of the warp may be due to run.
+  uint32_t target = 0;       ///< An instruction, a call site or a variable, as the handler needs.
+  uint32_t rank = 0;         ///< Lanes at the lowest rank run first; see flow.hpp.
+  bool trusts_warp = false;  ///< See Access::trusts_warp.
+  LineId line = no_line;     ///< The user's innermost line.
 
   Space space = Space::generic;  ///< For an access: the state space that it names.
   Ordering ordering;             ///< For an access or a fence.
