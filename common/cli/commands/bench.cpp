@@ -149,12 +149,11 @@ class Bench : public Command {
 
   [[nodiscard]] Figures measure(const std::vector<Lesson>& lessons) const {
     if (!gpu().usable()) {
-      throw Error(
-          fmt::format("Only a GPU can give times, but {}. `./warpschool profile` counts a kernel's memory "
-                      "traffic without one, "
-                      "and `./warpschool bench {} --from {}` shows the times on an H100.",
-                      gpu().problem, lesson_,
-                      shell_quoted(shown(fs::path(config::source_dir) / "docs/benchmarks/h100.json"))));
+      throw Error(fmt::format(
+          "Only a GPU can give times, but {}. `./warpschool sim --report` counts a program's memory "
+          "traffic without one, and `./warpschool bench {} --from {}` shows the times on an H100.",
+          gpu().problem, lesson_,
+          shell_quoted(shown(fs::path(config::source_dir) / "docs/benchmarks/h100.json"))));
     }
     if (plan_.with_torch && !cli::run({.words = {"python3", "-c", "import torch"}}).succeeded())
       throw Error("--torch needs a python3 that can import torch.");

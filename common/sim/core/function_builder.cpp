@@ -57,11 +57,9 @@ void FunctionBuilder::build() {
   body_.statements.push_back({.opcode = "ret"});
   LineId line = no_line;
   for (const ptx::Statement& statement : body_.statements) {
-    // Code that the compiler made up, or moved, has line 0. The line before it is the best guess.
-    if (statement.position >= 0) {
-      const LineId own_line = line_of(statement.position);
-      if (own_line != no_line || body_.positions[statement.position].line != 0) line = own_line;
-    }
+    // Code that the compiler made up has no line, and a debug build does not say where a library's code was
+    // inlined. The user's last line before it is the best guess.
+    if (const LineId own_line = line_of(statement.position); own_line != no_line) line = own_line;
     Instruction& instruction = function_.code.emplace_back(decode(statement));
     instruction.line = line;
     instruction.trusts_warp = is_in_cooperative_groups(statement.position);
