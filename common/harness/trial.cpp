@@ -9,6 +9,7 @@
 
 #include "harness/compare.hpp"
 #include "harness/gpu_errors.hpp"
+#include "report/journal.hpp"
 #include "sim/hooks.h"
 
 namespace warpschool::harness {
@@ -71,6 +72,7 @@ Verdict run_trial(const Problem& problem, void* solve, std::string_view advice, 
 
 void give_up(std::string_view reason) {
   fmt::print(stderr, "{}\n", reason);
+  report::record_finished();  // Otherwise this would pass for an exit() in the answer.
   std::exit(2);
 }
 

@@ -88,7 +88,7 @@ Trial run_trial(const Lesson& lesson, const Build& build, const Errand& errand, 
   trial.output = cut_short(outcome.output);
   if (!journal.findings.empty()) {
     trial.finding = journal.findings.front();
-  } else if (journal.cases.empty() && outcome.status >= exit_no_verdict) {
+  } else if ((journal.cases.empty() || journal.finished) && outcome.status >= exit_no_verdict) {
     throw Refusal(trial.output.empty() ? "The lesson's runner could not start." : trimmed(trial.output));
   } else if (!journal.finished || (!outcome.succeeded() && errand.wrapper.empty())) {
     trial.finding = outcome.timed_out ? out_of_time(job.patience) : sudden_end(outcome);

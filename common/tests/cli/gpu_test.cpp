@@ -19,6 +19,12 @@ TEST_CASE_FIXTURE(StudentWithGpu, "a card or a driver that is too old is named")
                 "is for CUDA 11");
 }
 
+TEST_CASE_FIXTURE(StudentWithGpu, "a GPU that fails before solve() is called gives no verdict") {
+  // NVIDIA's own runtime then meets the fake driver, and cannot allocate.
+  fs::remove(home() / ("libcudart.so." + std::to_string(cli::config::cuda_major)));
+  check_refused(type("warpschool check 02 --solution --backend gpu"), "cudaMalloc");
+}
+
 TEST_CASE_FIXTURE(StudentWithGpu, "a faulty kernel never reaches the GPU") {
   const Reply reply = submit(Answer{.store = "out[i] = in[i];"}.text());
   check_finding(reply, "out-of-bounds", "");
