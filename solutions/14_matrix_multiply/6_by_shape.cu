@@ -3,8 +3,9 @@
 ///
 /// A larger tile loads less for each product, but there are fewer of them. At 1024 by 1024, tiles of 128 by
 /// 128 give work to only 64 of an H100's 132 multiprocessors. So this step estimates how long the busiest
-/// multiprocessor would take with each of three tiles, and picks the quickest. Where even small tiles are too
-/// few, it cuts the sums into parts. Those are added atomically, so their last digits can vary between runs.
+/// multiprocessor would take with each of three tiles, and picks the quickest. It also tries cutting the sums
+/// into parts, which makes more and shorter blocks. The parts are added atomically, so the last digits of
+/// such a result can vary between runs.
 ///
 /// Marks: coalesced, no-bank-conflicts, wide.
 #include "double_buffer.cuh"
@@ -20,11 +21,13 @@ using MediumTile = WarpLayout<64, 128, 16, 8, 8, 2>;
 /// 16 for 2.
 using SmallTile = WarpLayout<32, 32, 16, 4, 4, 8>;
 
-constexpr double medium_cost = 1.15;   ///< A product's assumed time in a medium tile; in a large one, 1.
-constexpr double small_cost = 2.0;     ///< Likewise in a small tile.
-constexpr unsigned atomic_cost = 128;  ///< And for an atomic addition to c, in products.
-constexpr unsigned least_part = 256;   ///< A sum is not cut into parts of fewer products than this.
-constexpr unsigned thin_side = 4;      ///< With a side of c up to this, any tile would be nearly empty.
+// The costs are fitted to an H100. Their unit is the time of one product in a large tile.
+constexpr double medium_cost = 1.15;  ///< Of a product in a medium tile.
+constexpr double small_cost = 1.6;    ///< Likewise in a small tile.
+constexpr double atomic_cost = 50;    ///< Of adding a part to an element of c.
+
+constexpr unsigned least_part = 64;  ///< A sum is not cut into parts of fewer products than this.
+constexpr unsigned thin_side = 4;    ///< With a side of c up to this, any tile would be nearly empty.
 
 /// One way to launch the tiled kernel.
 struct TilePlan {
@@ -33,17 +36,25 @@ struct TilePlan {
   double cost;                                     ///< The busiest multiprocessor's time, in products.
 };
 
-/// The plan for the layout `L`, in which a product takes `product_cost`.
+/// The plan that costs less, or else the first.
+TilePlan better(const TilePlan& one, const TilePlan& other) { return other.cost < one.cost ? other : one; }
+
+/// The best plan for the layout `L`, in which a product takes `product_cost`.
 template <typename L>
 TilePlan plan_for(const Product& product, unsigned multiprocessors, double product_cost) {
-  const unsigned tiles = L::tiles(product);
-  const bool has_few_tiles = 2 * tiles <= multiprocessors;
-  const unsigned room = has_few_tiles ? L::resident * multiprocessors / tiles : 1;
-  const unsigned parts = max(min(room, product.k / least_part), 1U);
+  const auto plan_with = [&](unsigned parts) {
+    // A multiprocessor that is less than half full mostly waits, so fewer blocks than that save no time.
+    const double blocks =
+        max(warpschool::ceil_div(L::tiles(product) * parts, multiprocessors), L::resident / 2);
+    const double each_sum = product_cost * product.k / parts + (parts > 1 ? atomic_cost : 0);
+    return TilePlan{multiply_with_two_buffers<L>, parts, blocks * L::rows * L::cols * each_sum};
+  };
 
-  const double blocks = warpschool::ceil_div(tiles * parts, multiprocessors);
-  const double each_sum = product_cost * product.k / parts + (parts > 1 ? atomic_cost : 0);
-  return {multiply_with_two_buffers<L>, parts, blocks * L::rows * L::cols * each_sum};
+  TilePlan best = plan_with(1);
+  const unsigned most_parts = min(product.k / least_part, L::resident * multiprocessors);
+  for (unsigned parts = 2; parts <= most_parts; parts += max(parts / 3, 1U))
+    best = better(best, plan_with(parts));
+  return best;
 }
 
 extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
@@ -51,12 +62,8 @@ extern "C" void solve(const float* a, const float* b, float* c, int m, int n, in
   if (min(product.m, product.n) <= thin_side) return multiply_thin(product);
 
   static const unsigned multiprocessors = warpschool::device_attribute(cudaDevAttrMultiProcessorCount);
-  const TilePlan plans[] = {plan_for<LargeTile>(product, multiprocessors, 1),
-                            plan_for<MediumTile>(product, multiprocessors, medium_cost),
-                            plan_for<SmallTile>(product, multiprocessors, small_cost)};
-  TilePlan best = plans[0];
-  for (const TilePlan& plan : plans) {
-    if (plan.cost < best.cost) best = plan;
-  }
+  TilePlan best = plan_for<LargeTile>(product, multiprocessors, 1);
+  best = better(best, plan_for<MediumTile>(product, multiprocessors, medium_cost));
+  best = better(best, plan_for<SmallTile>(product, multiprocessors, small_cost));
   best.launch(product, best.parts);
 }

@@ -53,12 +53,18 @@ template <bool Aligned>
 __device__ void store_quad(const Product& product, unsigned row, unsigned col, Quad quad, bool adds) {
   if (row >= product.m || col >= product.n) return;
   float* first = product.c + (row * product.n + col);
-  if (Aligned && !adds) {
-    // A wide store takes four neighbouring registers. Adding zero makes a copy for it, which leaves the
+  if constexpr (Aligned) {
+    // A wide access takes four neighbouring registers. Adding zero makes a copy for it, which leaves the
     // compiler free to keep each sum in the register bank that suits the main loop.
     for (float& value : quad.at) value += 0.0f;
-    *reinterpret_cast<Quad*>(first) = quad;
+    if (!adds) {
+      *reinterpret_cast<Quad*>(first) = quad;
+      return;
+    }
+#if __CUDA_ARCH__ >= 900  // From the H100 on, one atomic can add four floats.
+    atomicAdd(reinterpret_cast<float4*>(first), {quad.at[0], quad.at[1], quad.at[2], quad.at[3]});
     return;
+#endif
   }
 #pragma unroll
   for (unsigned i = 0; i < 4; ++i) {
