@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(block_size)
     multiply(Csr matrix, const unsigned* first_rows, const float* x, float* y) {
   __shared__ __align__(16) float products[slots];
   const Tile tile(matrix, first_rows);
-  tile.multiply(x, products);
+  reinterpret_cast<float4*>(products)[threadIdx.x] = tile.multiply(x);
   __syncthreads();  // A row's thread reads products that other threads have made.
 
   tile.store(y, [&](unsigned begin, unsigned end) {

@@ -1,8 +1,8 @@
 /// @file
 /// Share out the additions as evenly as the loads.
 ///
-/// In the step before, one thread may have to add up a whole tile while the others wait. Here each takes an
-/// equal share of the slots, and a warp turns its products into running sums that start again at each row's
+/// In the step before, one thread may have to add up a whole tile while the others wait. Here each keeps
+/// its own four slots, and a warp turns its products into running sums that start again at each row's
 /// first slot, its head. That is lesson 13's scan, in segments. A row's sum then stands in its last slot.
 ///
 ///     products   3  1  4  1  5  9  2  6
@@ -12,14 +12,7 @@
 /// Marks: fills-gpu, full-warps.
 #include "tile.cuh"
 
-constexpr unsigned slots_of_thread = 4 * quads_of_thread;  ///< Neighbouring slots that one thread scans.
-constexpr unsigned slots_of_warp = 32 * slots_of_thread;   ///< And that one warp does.
-
-/// Multiprocessors have 65,536 registers. Asking for room for this many blocks caps what each thread takes.
-constexpr unsigned blocks_at_once = 1024 / block_size;
-
-static_assert(slots_of_thread <= 32, "a thread's heads are the bits of one word");
-static_assert(quads_of_thread % 2 == 1, "threads that lie an even number of quads apart share banks");
+constexpr unsigned slots_of_warp = 32 * 4;  ///< Neighbouring slots that one warp scans.
 
 /// What the lanes before this one have added up since the last head. All 32 must call.
 /// @param sum      What the calling lane has added up since its own last head, or of all its slots.
@@ -39,47 +32,40 @@ __device__ float carried_in(float sum, bool has_head) {
 }
 
 /// Turns a warp's products into running sums, which start again at each head. All 32 lanes must call.
-/// @param quads The calling thread's slots.
-/// @param heads Bit i says whether a row begins in the i-th of them.
-__device__ void scan_segments(float4* quads, unsigned heads) {
-  float4 products[quads_of_thread];
-  float4 sums[quads_of_thread];
-  const auto run_from = [&](float sum) {
-    unsigned slot = 0;
-    const auto add = [&](float product) {
-      return sum = (heads >> slot++ & 1) != 0 ? product : sum + product;
-    };
-#pragma unroll
-    for (unsigned q = 0; q < quads_of_thread; ++q)  // Braces evaluate from left to right.
-      sums[q] = {add(products[q].x), add(products[q].y), add(products[q].z), add(products[q].w)};
-    return sum;
+/// @param products Those of the calling thread's slots.
+/// @param heads    Not zero for each of those slots in which a row begins.
+__device__ float4 scan_segments(float4 products, uchar4 heads) {
+  const auto run_from = [=](float sum) {
+    const auto add = [&](float product, bool is_head) { return sum = is_head ? product : sum + product; };
+    // Braces evaluate from left to right.
+    return float4{add(products.x, heads.x), add(products.y, heads.y), add(products.z, heads.z),
+                  add(products.w, heads.w)};
   };
-
-  for (unsigned q = 0; q < quads_of_thread; ++q) products[q] = quads[q];
-  const float own = run_from(0.0f);       // Once, to learn what this thread hands on,
-  run_from(carried_in(own, heads != 0));  // and again, from what it is handed.
-  for (unsigned q = 0; q < quads_of_thread; ++q) quads[q] = sums[q];
+  const bool has_head = (heads.x | heads.y | heads.z | heads.w) != 0;
+  const float own = run_from(0.0f).w;          // Once, to learn what this thread hands on,
+  return run_from(carried_in(own, has_head));  // and again, from what it is handed.
 }
 
 /// Multiplies one tile in each block.
 /// @param matrix     The matrix.
 /// @param first_rows The row in which each tile begins.
 /// @param x, y       The vector, and the results.
-__global__ void __launch_bounds__(block_size, blocks_at_once)
+__global__ void __launch_bounds__(block_size)
     multiply(Csr matrix, const unsigned* first_rows, const float* x, float* y) {
   __shared__ __align__(16) float sums[slots];
-  __shared__ unsigned heads[block_size];
-  heads[threadIdx.x] = 0;
-  __syncthreads();  // Any thread may set a bit in this word, so it must be clear first.
+  __shared__ __align__(4) unsigned char is_head[slots];
+  uchar4& own_heads = reinterpret_cast<uchar4*>(is_head)[threadIdx.x];
+  own_heads = {};
+  __syncthreads();  // Any thread may mark a head in these slots, so they must be clear first.
 
   const Tile tile(matrix, first_rows);
   tile.for_each_row([&](unsigned, unsigned begin, unsigned end) {  // While the tile's loads are under way.
-    if (begin < end) atomicOr(&heads[begin / slots_of_thread], 1U << begin % slots_of_thread);
+    if (begin < end) is_head[begin] = 1;
   });
-  tile.multiply(x, sums);
-  __syncthreads();  // Each thread scans products and heads that others have written.
+  const float4 products = tile.multiply(x);
+  __syncthreads();  // Each thread reads heads that others have marked.
 
-  scan_segments(reinterpret_cast<float4*>(sums) + threadIdx.x * quads_of_thread, heads[threadIdx.x]);
+  reinterpret_cast<float4*>(sums)[threadIdx.x] = scan_segments(products, own_heads);
   __syncthreads();  // A row's thread reads sums that other threads have made.
 
   // Each warp has scanned by itself, so a row has one piece in each warp that it touches.

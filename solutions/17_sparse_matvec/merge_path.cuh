@@ -9,12 +9,11 @@
 #include "gpu/ceil_div.hpp"
 #include "gpu/device_buffer.hpp"
 
-constexpr unsigned block_size = 128;     ///< Threads in a block that takes a tile.
-constexpr unsigned quads_of_thread = 3;  ///< How many 16-byte loads a thread makes from each array.
-constexpr unsigned alignment = 8;        ///< A tile's loads begin at a multiple of this: on a sector.
+constexpr unsigned block_size = 512;  ///< Threads in a block that takes a tile.
+constexpr unsigned alignment = 8;     ///< A tile's loads begin at a multiple of this: on a sector.
 
-/// How many nonzeros a block can load. Each has a slot in shared memory.
-constexpr unsigned slots = block_size * quads_of_thread * 4;
+/// How many nonzeros a block can load, at four for each thread. Each has a slot in shared memory.
+constexpr unsigned slots = 4 * block_size;
 
 /// Items of the path in a tile. The other slots are the room that it takes to align the loads.
 constexpr unsigned tile_items = slots - alignment;

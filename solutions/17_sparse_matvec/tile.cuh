@@ -18,39 +18,24 @@ class Tile {
     end_ = item + min(tile_items, matrix.rows + matrix.nonzeros - item) - last_row_;
     base_ = begin_ / alignment * alignment;
 
-    // Each nonzero is used once. __ldcs tells the caches so, and they keep x instead.
-#pragma unroll
-    for (unsigned turn = 0; turn < quads_of_thread; ++turn) {
-      const unsigned k = base_ + 4 * quad(turn);
-      const bool is_wanted = k < min(end_, whole_quads_end());
-      columns_[turn] = is_wanted ? __ldcs(reinterpret_cast<const int4*>(matrix.column + k)) : int4{};
-      values_[turn] = is_wanted ? __ldcs(reinterpret_cast<const float4*>(matrix.value + k)) : float4{};
+    const unsigned k = base_ + 4 * threadIdx.x;
+    if (k >= end_) return;
+    if (k + 4 <= matrix.nonzeros) {
+      // Each nonzero is used once. __ldcs tells the caches so, and they keep x instead.
+      columns_ = __ldcs(reinterpret_cast<const int4*>(matrix.column + k));
+      values_ = __ldcs(reinterpret_cast<const float4*>(matrix.value + k));
+    } else {  // The arrays end within this quad.
+      const auto at = [&](const auto* array, unsigned i) { return i < matrix.nonzeros ? array[i] : 0; };
+      columns_ = {at(matrix.column, k), at(matrix.column, k + 1), at(matrix.column, k + 2), 0};
+      values_ = {at(matrix.value, k), at(matrix.value, k + 1), at(matrix.value, k + 2), 0.0f};
     }
   }
 
-  /// Fills all the slots: the tile's own with its products, and the others with numbers that no row uses.
-  /// @param x        The vector.
-  /// @param products In shared memory, and 16-byte aligned.
-  __device__ void multiply(const float* x, float* products) const {
-    float4 gathered[quads_of_thread];  // All of these loads too start before the first is needed.
-#pragma unroll
-    for (unsigned turn = 0; turn < quads_of_thread; ++turn) {
-      const int4 c = columns_[turn];
-      gathered[turn] = {__ldg(x + c.x), __ldg(x + c.y), __ldg(x + c.z), __ldg(x + c.w)};
-    }
-#pragma unroll
-    for (unsigned turn = 0; turn < quads_of_thread; ++turn) {
-      const float4 v = values_[turn];
-      const float4 g = gathered[turn];
-      reinterpret_cast<float4*>(products)[quad(turn)] = {v.x * g.x, v.y * g.y, v.z * g.z, v.w * g.w};
-    }
-
-    // Up to three nonzeros follow the arrays' last whole quad. The thread that has their slots adds them.
-    const unsigned tail = whole_quads_end();
-    if (tail < end_ && threadIdx.x == (tail - base_) / 4 % block_size) {
-#pragma unroll 1
-      for (unsigned k = tail; k < end_; ++k) products[k - base_] = matrix_.value[k] * x[matrix_.column[k]];
-    }
+  /// The products for the calling thread's four slots. A slot outside the tile gets a number that no row
+  /// uses.
+  [[nodiscard]] __device__ float4 multiply(const float* x) const {
+    return {values_.x * __ldg(x + columns_.x), values_.y * __ldg(x + columns_.y),
+            values_.z * __ldg(x + columns_.z), values_.w * __ldg(x + columns_.w)};
   }
 
   /// Deals the rows out to the threads, and calls `visit(row, begin, end)` with the slots that each has here.
@@ -78,15 +63,12 @@ class Tile {
   }
 
  private:
-  __device__ static unsigned quad(unsigned turn) { return turn * block_size + threadIdx.x; }
-  [[nodiscard]] __device__ unsigned whole_quads_end() const { return matrix_.nonzeros / 4 * 4; }
-
   Csr matrix_;
   unsigned first_row_;  // In which this tile begins.
   unsigned last_row_;   // In which the next begins.
   unsigned begin_;      // The first nonzero.
   unsigned end_;        // The one after the last.
   unsigned base_;       // The nonzero in slot 0.
-  int4 columns_[quads_of_thread];
-  float4 values_[quads_of_thread];
+  int4 columns_{};
+  float4 values_{};
 };
