@@ -11,8 +11,8 @@
 #include "next_call.cuh"
 #include "one_pass.cuh"
 
-constexpr unsigned cache_parts = 16;    ///< The tiles that are fetched ahead fill one such part of the L2.
-constexpr unsigned prefetch_size = 16;  ///< Floats from one prefetch to the next: 64 bytes.
+constexpr unsigned cache_parts = 32;    ///< The tiles that are fetched ahead fill one such part of the L2.
+constexpr unsigned prefetch_size = 32;  ///< Floats from one prefetch to the next: a line of 128 bytes.
 
 /// Asks the L2 cache to fetch what lies at an address. CUDA C++ has no function for it, so this is PTX.
 __device__ void prefetch(const volatile void* address) {

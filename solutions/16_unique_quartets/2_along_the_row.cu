@@ -9,7 +9,7 @@
 #include "triangle.cuh"
 
 constexpr unsigned block_size = 256;                 ///< Threads in a block.
-constexpr unsigned per_thread = 8;                   ///< Quartets that a thread writes.
+constexpr unsigned per_thread = 4;                   ///< Quartets that a thread writes.
 constexpr unsigned chunk = block_size * per_thread;  ///< Quartets that a block writes.
 
 /// Writes one chunk of the quartets in each block. The grid's chunks must cover `count`.
