@@ -7,7 +7,7 @@
 #include <cub/device/device_transform.cuh>
 #endif
 
-#include "bench/peers.hpp"
+#include "bench/cccl_names.cuh"
 
 namespace warpschool::bench {
 
@@ -18,7 +18,7 @@ void add_cub_transform(Work& work, Function function, int n, T* output, Input*..
   const auto transform = [=] {
     CUDA_CHECK(cub::DeviceTransform::Transform(cuda::std::tuple<Input*...>(inputs...), output, n, function));
   };
-  work.peers.push_back({versioned("CUB", CUB_MAJOR_VERSION, CUB_MINOR_VERSION), transform});
+  work.peers.push_back({cub_name(), transform});
 #endif
 }
 

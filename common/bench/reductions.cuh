@@ -2,13 +2,10 @@
 /// What the benchmarks of reductions share: sums that can be checked exactly, and CUB and Thrust as peers.
 #pragma once
 
-#include <thrust/version.h>
-#include <cub/version.cuh>
-
 #include <memory>
 
+#include "bench/cccl_names.cuh"
 #include "bench/on_device.cuh"
-#include "bench/peers.hpp"
 
 namespace warpschool::bench {
 
@@ -60,7 +57,7 @@ inline void add_cub_peer(Work& work, const std::function<cudaError_t(void* scrat
   CUDA_CHECK(call(nullptr, bytes));
   void* scratch = work.scratch<std::byte>(bytes);
   const auto run = [=]() mutable { CUDA_CHECK(call(scratch, bytes)); };
-  work.peers.push_back({versioned("CUB", CUB_MAJOR_VERSION, CUB_MINOR_VERSION), run, deliver});
+  work.peers.push_back({cub_name(), run, deliver});
 }
 
 /// Adds a call of Thrust as a peer. It allocates for itself and returns its result to the host, and both are
@@ -69,7 +66,7 @@ template <typename T, typename Call>
 void add_thrust_peer(Work& work, T* output, Call call) {
   const auto result = std::make_shared<T>();
   work.peers.push_back(
-      {versioned("Thrust", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION), [=] { *result = call(); },
+      {thrust_name(), [=] { *result = call(); },
        [=] { CUDA_CHECK(cudaMemcpy(output, result.get(), sizeof(T), cudaMemcpyHostToDevice)); }});
 }
 

@@ -32,7 +32,7 @@ Work work_for(const Shape& shape) {
   const cuda::std::plus<float> plus;
   add_cub_transform(work, plus, n, c, a, b);
   const auto with_thrust = [=] { thrust::transform(thrust::cuda::par_nosync, a, a + n, b, c, plus); };
-  work.peers.push_back({versioned("Thrust", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION), with_thrust});
+  work.peers.push_back({thrust_name(), with_thrust});
   add_cublas_vector_add(work, a, b, c, n);
   return work;
 }

@@ -41,7 +41,7 @@ Work work_for(const Shape& shape) {
   const auto with_thrust = [=] {
     thrust::transform(thrust::cuda::par_nosync, input, input + n, output, leaky);
   };
-  work.peers.push_back({versioned("Thrust", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION), with_thrust});
+  work.peers.push_back({thrust_name(), with_thrust});
   return work;
 }
 

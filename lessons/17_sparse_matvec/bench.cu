@@ -23,14 +23,14 @@ constexpr int largest_dense = 16'384;
 
 Shapes shapes() {
   return {.usual = {{1 << 20, 32}, {1 << 22, 8}},
-          // First the densities 0.1%, 1%, and 10% to 50%, where CSR is as large as the dense matrix.
+          // First the densities 0.1% to 70%. At 50%, CSR is as large as the dense matrix.
           .sweep = {{8000, 8},
                     {8000, 80},
                     {8000, 800},
-                    {8000, 1600},
                     {8000, 2400},
-                    {8000, 3200},
                     {8000, 4000},
+                    {8000, 4800},
+                    {8000, 5600},
                     {100'003, 27},
                     {10'000'019, 2}},
           // The nonzeros just fit in an int, and with the rows added they no longer do.

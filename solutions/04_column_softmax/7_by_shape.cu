@@ -13,6 +13,7 @@
 ///     taller                        nobody, so it is read twice
 ///
 /// Marks: coalesced, fills-gpu, read-once.
+#include "gpu/prefetch.cuh"
 #include "prefetch.cuh"
 #include "split_rows.cuh"
 
@@ -36,7 +37,7 @@ __global__ void softmax_in_thread(const double* input, double* output, int rows,
     for (int k = 0; k < Columns * Rows; ++k) {
       const int row = k % Rows;
       const unsigned col = first + k / Rows * blockDim.x + ahead;
-      if (row < rows && col < cols) prefetch(input + row * cols + col);
+      if (row < rows && col < cols) warpschool::prefetch(input + row * cols + col);
     }
   }
 #pragma unroll

@@ -3,15 +3,11 @@
 #pragma once
 
 #include "cluster.cuh"
+#include "gpu/prefetch.cuh"
 #include "gpu/resident_blocks.hpp"
 
 constexpr unsigned line_columns = 16;  ///< Doubles in a 128-byte line of the cache.
 constexpr unsigned run_columns = 64;   ///< Doubles to fetch from one row. Memory is faster in long runs.
-
-/// Asks the L2 cache for a line. CUDA C++ has no word for it, so this is one instruction of PTX.
-__device__ inline void prefetch(const double* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
 
 /// Asks the L2 cache for a tile's worth of the matrix, `ahead` columns to the right of this block's own.
 ///
@@ -27,7 +23,7 @@ __device__ inline void prefetch_ahead(const double* input, TileRows tile, unsign
   const unsigned step = blockDim.x * blockDim.y / lines * sharers;
   for (unsigned row = tile.top + thread / lines * sharers + blockIdx.x % sharers; row < tile.bottom;
        row += step) {
-    prefetch(input + row * cols + col);
+    warpschool::prefetch(input + row * cols + col);
   }
 }
 

@@ -11,8 +11,7 @@
 
 constexpr unsigned cluster_size = 8;  ///< The most blocks that every GPU with clusters allows in one.
 
-/// Does one column in each cluster, and `part_length` elements in each block. Before Hopper it is
-/// empty.
+/// Does one column in each cluster, and `part_length` elements in each block. Before Hopper it is empty.
 __global__ void __launch_bounds__(largest_team)
 #if __CUDA_ARCH__ >= 900
     __cluster_dims__(cluster_size)
@@ -38,8 +37,8 @@ __global__ void __launch_bounds__(largest_team)
 /// Runs that kernel if it exists and a cluster holds a column, and returns whether so.
 inline bool try_in_cluster(const float* input, float* output, unsigned rows, unsigned cols) {
   static const bool exists = [] {
-    cudaFuncAttributes
-        compiled{};  // What counts is the GPU that it was compiled for, not the one that runs it.
+    // What counts is the GPU that it was compiled for, not the one that runs it.
+    cudaFuncAttributes compiled{};
     CUDA_CHECK(cudaFuncGetAttributes(&compiled, normalize_in_cluster));
     return compiled.ptxVersion >= 90;
   }();

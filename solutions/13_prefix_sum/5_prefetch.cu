@@ -6,6 +6,7 @@
 /// asks for a tile that a later block will draw, and the memory has work to do during the waits.
 ///
 /// Marks: coalesced, read-once, written-once, wide, one-launch.
+#include "gpu/prefetch.cuh"
 #include "gpu/resident_blocks.hpp"
 #include "look_back.cuh"
 #include "next_call.cuh"
@@ -14,19 +15,14 @@
 constexpr unsigned cache_parts = 32;    ///< The tiles that are fetched ahead fill one such part of the L2.
 constexpr unsigned prefetch_size = 32;  ///< Floats from one prefetch to the next: a line of 128 bytes.
 
-/// Asks the L2 cache to fetch what lies at an address. CUDA C++ has no function for it, so this is PTX.
-__device__ void prefetch(const volatile void* address) {
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-}
-
 /// Prefetches a tile of the n values, if there is such a tile, and its note. One whole warp must call.
 __device__ void prefetch_tile(const float* input, unsigned tile, unsigned n) {
   if (tile >= gridDim.x) return;
   const unsigned lane = threadIdx.x % 32;
-  if (lane == 0) prefetch(&board.notes[tile]);
+  if (lane == 0) warpschool::prefetch(&board.notes[tile]);
   const unsigned end = min(n, (tile + 1) * tile_size);
   for (unsigned i = tile * tile_size + lane * prefetch_size; i < end; i += 32 * prefetch_size)
-    prefetch(input + i);
+    warpschool::prefetch(input + i);
 }
 
 /// Scans all n values, with one block for each tile, and prefetches `ahead` tiles further on.

@@ -1,9 +1,9 @@
 /// @file
 /// Share out the additions as evenly as the loads.
 ///
-/// In the step before, one thread may have to add up a whole tile while the others wait. Here each keeps
-/// its own four slots, and a warp turns its products into running sums that start again at each row's
-/// first slot, its head. That is lesson 13's scan, in segments. A row's sum then stands in its last slot.
+/// In the step before, one thread may have to add up a whole tile while the others wait. Here each keeps its
+/// own four slots, and a warp turns its products into running sums that start again at each row's first slot,
+/// its head. That is lesson 13's scan, in segments. A row's sum then stands in its last slot.
 ///
 ///     products   3  1  4  1  5  9  2  6
 ///     heads      ^        ^  ^

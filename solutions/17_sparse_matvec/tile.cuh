@@ -31,8 +31,7 @@ class Tile {
     }
   }
 
-  /// The products for the calling thread's four slots. A slot outside the tile gets a number that no row
-  /// uses.
+  /// The products for the calling thread's four slots. No row uses those that lie outside the tile.
   [[nodiscard]] __device__ float4 multiply(const float* x) const {
     return {values_.x * __ldg(x + columns_.x), values_.y * __ldg(x + columns_.y),
             values_.z * __ldg(x + columns_.z), values_.w * __ldg(x + columns_.w)};

@@ -2,6 +2,7 @@
 /// One launch, in which each block owns a panel. Step 2 brings it in, and each later step swaps one part.
 #pragma once
 
+#include "gpu/prefetch.cuh"
 #include "triangle.cuh"
 
 /// How many blocks have taken a panel. It is back at 0 after each launch, so two calls must not run at once.
@@ -23,7 +24,7 @@ __device__ inline int take_panel() {
 __device__ inline void prefetch_tile(const double* lower, int n, int index, int own) {
   const int row = index * panel + member() * share;
   if (index <= own || row >= n) return;
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(lower + size_t{1} * (own * panel + own_col()) * n + row));
+  warpschool::prefetch(lower + size_t{1} * (own * panel + own_col()) * n + row);
 }
 
 /// Takes the terms of all later panels away from `rest`, each panel's as soon as it is solved. Every thread

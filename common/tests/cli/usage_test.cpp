@@ -8,8 +8,8 @@ namespace {
 TEST_CASE_FIXTURE(Student, "every command is listed and has help of its own") {
   const Reply overview = type("warpschool --help");
   CHECK(overview.status == 0);
-  for (const std::string name :
-       {"start", "check", "try", "list", "hint", "solution", "reset", "sim", "doctor", "test"}) {
+  for (const std::string name : {"start", "check", "try", "list", "hint", "solution", "reset", "profile",
+                                 "bench", "sim", "doctor", "docs", "test", "init", "grade", "gradescope"}) {
     CHECK(overview.out == Holding{" " + name + " "});
     const Reply help = type("warpschool " + name + " --help");
     CHECK(help.status == 0);

@@ -30,10 +30,12 @@ export function writesTo(memory, block) {
       const sources = read.filter(({ round }) => round < step.round);
       for (const index of cellsAt(memory, target, step.width)) {
         const round = roundWritten.get(index);
-        if (writes(step))
+        if (writes(step)) {
           all.push({ cell: index, step, sources: sources.length > mostSources ? [] : sources });
-        if (writes(step)) roundWritten.set(index, step.round);
-        if (!writes(step) && round !== undefined) read.push({ cell: index, round });
+          roundWritten.set(index, step.round);
+        } else if (round !== undefined) {
+          read.push({ cell: index, round });
+        }
       }
       readBy.set(thread, writes(step) ? [] : read);
     }

@@ -48,7 +48,7 @@ export function valueText(bytes, type, room = 40) {
  * trace cannot tell.
  * @type {(memory: Memory, cell: number, visits: Visit[], time: number) => number[] | null | undefined}
  */
-export function bytesAt(memory, cell, visits, time) {
+function bytesAt(memory, cell, visits, time) {
   /** @type {(number | null | undefined)[]} */
   const bytes = Array(memory.unit).fill(undefined);
   for (const { step, lane } of visits) {

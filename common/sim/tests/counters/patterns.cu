@@ -30,13 +30,16 @@ static void launch(const std::string& name) {
   probe<<<1, lanes>>>(static_cast<const T*>(input), static_cast<T*>(output));
 }
 
+/// Which sizes of element a pattern runs with: from 1 to 16 bytes, or only 8 and 16.
+enum Widths { all, wide };
+
 /// Runs a pattern, which gives each lane an element or leaves it idle.
 template <class Pattern>
-static void run(const std::string& name, Pattern pattern, bool narrow_too = false) {
+static void run(const std::string& name, Widths widths, Pattern pattern) {
   int table[lanes];
   for (int lane = 0; lane < lanes; ++lane) table[lane] = pattern(lane);
   cudaMemcpyToSymbol(place_of_lane, table, sizeof(table));
-  if (narrow_too) {
+  if (widths == all) {
     launch<uint8_t>(name);
     launch<uint16_t>(name);
     launch<uint32_t>(name);
@@ -56,54 +59,51 @@ static int drawn(int limit) {
 
 static void run_regular_patterns() {
   for (const int stride : {0, 1, 2, 3, 4, 8, 16, 32, 33, 64}) {
-    run(
-        named("stride", stride), [=](int lane) { return lane * stride; }, true);
+    run(named("stride", stride), all, [=](int lane) { return lane * stride; });
   }
-  run(
-      "shifted by one", [](int lane) { return lane + 1; }, true);
-  run(
-      "reversed", [](int lane) { return lanes - 1 - lane; }, true);
+  run("shifted by one", all, [](int lane) { return lane + 1; });
+  run("reversed", all, [](int lane) { return lanes - 1 - lane; });
   for (const int size : {2, 4, 8, 16}) {
-    run(
-        named("the same for each group of", size), [=](int lane) { return lane / size; }, true);
-    run(
-        named("repeating after", size), [=](int lane) { return lane % size; }, true);
-    run(
-        named("a tile's rows of", size), [=](int lane) { return lane / size * 32 + lane % size; }, true);
-    run(
-        named("a tile's columns of", size), [=](int lane) { return lane % size * 32 + lane / size; }, true);
+    run(named("the same for each group of", size), all, [=](int lane) { return lane / size; });
+    run(named("repeating after", size), all, [=](int lane) { return lane % size; });
+    run(named("a tile's rows of", size), all, [=](int lane) { return lane / size * 32 + lane % size; });
+    run(named("a tile's columns of", size), all, [=](int lane) { return lane % size * 32 + lane / size; });
   }
-  run("the same two lanes apart", [](int lane) { return lane / 4 * 2 + lane % 2; });
-  run("the same three lanes across", [](int lane) { return lane / 4 * 2 + (lane ^ lane >> 1) % 2; });
-  run("pairs in one half only", [](int lane) { return lane < 16 ? lane / 2 : lane; });
-  run("pairs of two kinds", [](int lane) { return lane < 16 ? lane / 2 : lane / 4 * 2 + lane % 2; });
+  run("the same two lanes apart", wide, [](int lane) { return lane / 4 * 2 + lane % 2; });
+  run("the same three lanes across", wide, [](int lane) { return lane / 4 * 2 + (lane ^ lane >> 1) % 2; });
+  run("pairs in one half only", wide, [](int lane) { return lane < 16 ? lane / 2 : lane; });
+  run("pairs of two kinds", wide, [](int lane) { return lane < 16 ? lane / 2 : lane / 4 * 2 + lane % 2; });
 }
 
 static void run_partial_warps() {
   for (const int count : {1, 2, 3, 8, 9, 16, 17, 24, 31}) {
-    run(
-        named("the first", count), [=](int lane) { return lane < count ? lane : idle; }, count % 8 == 1);
+    run(named("the first", count), count % 8 == 1 ? all : wide,
+        [=](int lane) { return lane < count ? lane : idle; });
   }
   for (const int step : {2, 4, 8, 16}) {
-    run(named("one lane in", step), [=](int lane) { return lane % step == 0 ? lane : idle; });
-    run(named("packed, one lane in", step), [=](int lane) { return lane % step == 0 ? lane / step : idle; });
+    run(named("one lane in", step), wide, [=](int lane) { return lane % step == 0 ? lane : idle; });
+    run(named("packed, one lane in", step), wide,
+        [=](int lane) { return lane % step == 0 ? lane / step : idle; });
   }
-  run("the upper half", [](int lane) { return lane >= 16 ? lane : idle; });
-  run("the first and third quarters", [](int lane) { return lane % 16 < 8 ? lane : idle; });
+  run("the upper half", wide, [](int lane) { return lane >= 16 ? lane : idle; });
+  run("the first and third quarters", wide, [](int lane) { return lane % 16 < 8 ? lane : idle; });
   for (const int count : {2, 8, 16}) {
-    run(named("in one bank, the first", count), [=](int lane) { return lane < count ? lane * 32 : idle; });
+    run(named("in one bank, the first", count), wide,
+        [=](int lane) { return lane < count ? lane * 32 : idle; });
   }
 }
 
 static void run_random_patterns() {
   for (int round = 0; round < 8; ++round) {
     const int range = 4 << round;
-    run(
-        named("random below", range), [=](int) { return drawn(range); }, round % 2 == 1);
-    run(named("random, half idle, below", range), [=](int) { return drawn(2) == 0 ? idle : drawn(range); });
-    run(named("random, most idle, below", range), [=](int) { return drawn(6) != 0 ? idle : drawn(range); });
+    run(named("random below", range), round % 2 == 1 ? all : wide, [=](int) { return drawn(range); });
+    run(named("random, half idle, below", range), wide,
+        [=](int) { return drawn(2) == 0 ? idle : drawn(range); });
+    run(named("random, most idle, below", range), wide,
+        [=](int) { return drawn(6) != 0 ? idle : drawn(range); });
     int last = 0;
-    run(named("random pairs below", range), [&](int lane) { return last = lane % 2 ? last : drawn(range); });
+    run(named("random pairs below", range), wide,
+        [&](int lane) { return last = lane % 2 ? last : drawn(range); });
   }
 }
 

@@ -1,0 +1,13 @@
+/// @file
+/// Orders data from memory before it is needed. Lesson 04's ladder brings the idea in.
+#pragma once
+
+namespace warpschool {
+
+/// Asks the L2 cache to fetch what lies at an address in global memory. The thread does not wait for it, and
+/// needs no register to put it in. CUDA C++ has no word for that, so this is one instruction of PTX.
+__device__ inline void prefetch(const volatile void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+}  // namespace warpschool
