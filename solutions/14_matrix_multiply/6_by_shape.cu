@@ -8,6 +8,8 @@
 /// such a result can vary between runs.
 ///
 /// Marks: coalesced, no-bank-conflicts, wide.
+#include <algorithm>
+
 #include "double_buffer.cuh"
 #include "thin.cuh"
 #include "warp_tiles.cuh"
@@ -44,8 +46,8 @@ template <typename L>
 TilePlan plan_for(const Product& product, unsigned multiprocessors, double product_cost) {
   const auto plan_with = [&](unsigned parts) {
     // A multiprocessor that is less than half full mostly waits, so fewer blocks than that save no time.
-    const double blocks =
-        max(warpschool::ceil_div(L::tiles(product) * parts, multiprocessors), L::resident / 2);
+    const unsigned on_busiest = warpschool::ceil_div(L::tiles(product) * parts, multiprocessors);
+    const double blocks = std::max(on_busiest, L::resident / 2);
     const double each_sum = product_cost * product.k / parts + (parts > 1 ? atomic_cost : 0);
     return TilePlan{multiply_with_two_buffers<L>, parts, blocks * L::rows * L::cols * each_sum};
   };
