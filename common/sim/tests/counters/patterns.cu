@@ -31,7 +31,7 @@ static void launch(const std::string& name) {
 }
 
 /// Which sizes of element a pattern runs with: from 1 to 16 bytes, or only 8 and 16.
-enum Widths { all, wide };
+enum Widths { every_width, wide_only };
 
 /// Runs a pattern, which gives each lane an element or leaves it idle.
 template <class Pattern>
@@ -39,7 +39,7 @@ static void run(const std::string& name, Widths widths, Pattern pattern) {
   int table[lanes];
   for (int lane = 0; lane < lanes; ++lane) table[lane] = pattern(lane);
   cudaMemcpyToSymbol(place_of_lane, table, sizeof(table));
-  if (widths == all) {
+  if (widths == every_width) {
     launch<uint8_t>(name);
     launch<uint16_t>(name);
     launch<uint32_t>(name);
@@ -59,36 +59,40 @@ static int drawn(int limit) {
 
 static void run_regular_patterns() {
   for (const int stride : {0, 1, 2, 3, 4, 8, 16, 32, 33, 64}) {
-    run(named("stride", stride), all, [=](int lane) { return lane * stride; });
+    run(named("stride", stride), every_width, [=](int lane) { return lane * stride; });
   }
-  run("shifted by one", all, [](int lane) { return lane + 1; });
-  run("reversed", all, [](int lane) { return lanes - 1 - lane; });
+  run("shifted by one", every_width, [](int lane) { return lane + 1; });
+  run("reversed", every_width, [](int lane) { return lanes - 1 - lane; });
   for (const int size : {2, 4, 8, 16}) {
-    run(named("the same for each group of", size), all, [=](int lane) { return lane / size; });
-    run(named("repeating after", size), all, [=](int lane) { return lane % size; });
-    run(named("a tile's rows of", size), all, [=](int lane) { return lane / size * 32 + lane % size; });
-    run(named("a tile's columns of", size), all, [=](int lane) { return lane % size * 32 + lane / size; });
+    run(named("the same for each group of", size), every_width, [=](int lane) { return lane / size; });
+    run(named("repeating after", size), every_width, [=](int lane) { return lane % size; });
+    run(named("a tile's rows of", size), every_width,
+        [=](int lane) { return lane / size * 32 + lane % size; });
+    run(named("a tile's columns of", size), every_width,
+        [=](int lane) { return lane % size * 32 + lane / size; });
   }
-  run("the same two lanes apart", wide, [](int lane) { return lane / 4 * 2 + lane % 2; });
-  run("the same three lanes across", wide, [](int lane) { return lane / 4 * 2 + (lane ^ lane >> 1) % 2; });
-  run("pairs in one half only", wide, [](int lane) { return lane < 16 ? lane / 2 : lane; });
-  run("pairs of two kinds", wide, [](int lane) { return lane < 16 ? lane / 2 : lane / 4 * 2 + lane % 2; });
+  run("the same two lanes apart", wide_only, [](int lane) { return lane / 4 * 2 + lane % 2; });
+  run("the same three lanes across", wide_only,
+      [](int lane) { return lane / 4 * 2 + (lane ^ lane >> 1) % 2; });
+  run("pairs in one half only", wide_only, [](int lane) { return lane < 16 ? lane / 2 : lane; });
+  run("pairs of two kinds", wide_only,
+      [](int lane) { return lane < 16 ? lane / 2 : lane / 4 * 2 + lane % 2; });
 }
 
 static void run_partial_warps() {
   for (const int count : {1, 2, 3, 8, 9, 16, 17, 24, 31}) {
-    run(named("the first", count), count % 8 == 1 ? all : wide,
+    run(named("the first", count), count % 8 == 1 ? every_width : wide_only,
         [=](int lane) { return lane < count ? lane : idle; });
   }
   for (const int step : {2, 4, 8, 16}) {
-    run(named("one lane in", step), wide, [=](int lane) { return lane % step == 0 ? lane : idle; });
-    run(named("packed, one lane in", step), wide,
+    run(named("one lane in", step), wide_only, [=](int lane) { return lane % step == 0 ? lane : idle; });
+    run(named("packed, one lane in", step), wide_only,
         [=](int lane) { return lane % step == 0 ? lane / step : idle; });
   }
-  run("the upper half", wide, [](int lane) { return lane >= 16 ? lane : idle; });
-  run("the first and third quarters", wide, [](int lane) { return lane % 16 < 8 ? lane : idle; });
+  run("the upper half", wide_only, [](int lane) { return lane >= 16 ? lane : idle; });
+  run("the first and third quarters", wide_only, [](int lane) { return lane % 16 < 8 ? lane : idle; });
   for (const int count : {2, 8, 16}) {
-    run(named("in one bank, the first", count), wide,
+    run(named("in one bank, the first", count), wide_only,
         [=](int lane) { return lane < count ? lane * 32 : idle; });
   }
 }
@@ -96,13 +100,14 @@ static void run_partial_warps() {
 static void run_random_patterns() {
   for (int round = 0; round < 8; ++round) {
     const int range = 4 << round;
-    run(named("random below", range), round % 2 == 1 ? all : wide, [=](int) { return drawn(range); });
-    run(named("random, half idle, below", range), wide,
+    run(named("random below", range), round % 2 == 1 ? every_width : wide_only,
+        [=](int) { return drawn(range); });
+    run(named("random, half idle, below", range), wide_only,
         [=](int) { return drawn(2) == 0 ? idle : drawn(range); });
-    run(named("random, most idle, below", range), wide,
+    run(named("random, most idle, below", range), wide_only,
         [=](int) { return drawn(6) != 0 ? idle : drawn(range); });
     int last = 0;
-    run(named("random pairs below", range), wide,
+    run(named("random pairs below", range), wide_only,
         [&](int lane) { return last = lane % 2 ? last : drawn(range); });
   }
 }
