@@ -9,7 +9,7 @@ foreach(example IN LISTS examples)
   file(STRINGS "${example}" calls_cublas REGEX "#include <cublas_v2.h>")
   if(NOT calls_cublas)
     add_test(NAME ${name} COMMAND "${PROJECT_BINARY_DIR}/bin/warpschool" sim "${example}")
-  elseif(TARGET CUDA::cublas AND CUBLAS_INCLUDE_DIR)
+  elseif(WARPSCHOOL_HAS_CUBLAS)
     add_test(NAME ${name} COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}"
       "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin;${CMAKE_CUDA_HOST_COMPILER}>" -std=c++20 -arch=sm_75
       -Werror all-warnings "-I${PROJECT_SOURCE_DIR}/common" "${example}" "-L${CUDAToolkit_LIBRARY_DIR}" -lcublas

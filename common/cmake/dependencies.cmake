@@ -21,6 +21,10 @@ find_package(CUDAToolkit 12 REQUIRED)
 set(CUDAToolkit_NVCC_EXECUTABLE "${CMAKE_CUDA_COMPILER}")
 find_package(Threads REQUIRED)
 
+include("${CMAKE_CURRENT_LIST_DIR}/toolkit_has.cmake")
+toolkit_has(cublas cublas_v2.h WARPSCHOOL_HAS_CUBLAS)
+toolkit_has(cusparse cusparse_v2.h WARPSCHOOL_HAS_CUSPARSE)
+
 set(missing_packages "")
 foreach(package IN ITEMS CLI11 doctest fmt nlohmann_json)
   find_package(${package} QUIET)

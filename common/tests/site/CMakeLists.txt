@@ -15,7 +15,7 @@ endforeach()
 
 # These two need a GPU to run, so they are only built.
 add_subdirectory("${guides_folder}/code/several_files" several_files)
-if(TARGET CUDA::cublas)
+if(WARPSCHOOL_HAS_CUBLAS)
   add_executable(cublas_dot "${guides_folder}/code/cublas_dot.cu")
   target_link_libraries(cublas_dot PRIVATE CUDA::cublas)
   target_include_directories(cublas_dot PRIVATE "${PROJECT_SOURCE_DIR}/common")
