@@ -28,11 +28,14 @@ endfunction()
 # -O3 would take twice as long to compile. The lane loops only need its vectoriser.
 set(for_lane_loops -O2 "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 add_simulator_part(instructions ${for_lane_loops})
-add_simulator_part(core ${for_lane_loops})
+add_simulator_part(device ${for_lane_loops})
+add_simulator_part(exec ${for_lane_loops})
+add_simulator_part(sync ${for_lane_loops})
 add_simulator_part(checkers ${for_lane_loops})
 add_simulator_part(cudart -O1)
 add_simulator_part(ptx -O1)
-add_simulator_part(trace -O1)
+add_simulator_part(queue -O1)
+add_simulator_part(observers ${for_lane_loops})
 
 include(cudart/from_headers.cmake)
 target_include_directories(warpsim_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} "${CMAKE_CURRENT_BINARY_DIR}")
@@ -40,8 +43,8 @@ target_compile_definitions(warpsim_options INTERFACE "WARPSIM_ADDR2LINE=\"${CMAK
 
 # The stand-in for libcudart. Build a program with `-cudart none` and link it to this.
 add_library(warpsim SHARED "${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp")
-target_link_libraries(warpsim PRIVATE warpsim_ptx warpsim_core warpsim_instructions warpsim_checkers
-                                      warpsim_cudart warpsim_trace warpschool_report ${CMAKE_DL_LIBS})
+target_link_libraries(warpsim PRIVATE warpsim_ptx warpsim_device warpsim_exec warpsim_sync warpsim_queue warpsim_instructions warpsim_checkers
+                                      warpsim_cudart warpsim_observers warpschool_report ${CMAKE_DL_LIBS})
 target_link_libraries(warpsim INTERFACE fmt::fmt)  # conda-forge's linker does not follow a library's own path.
 target_include_directories(warpsim INTERFACE "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(warpsim SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})

@@ -12,7 +12,7 @@ class ApiErrors : public Checker {
   using Checker::Checker;
 
   void on_api_error(const ApiError& error) override {
-    if (error.is_launch || casebook.in_call()) return casebook.add(describe(error));
+    if (error.is_launch || diagnostics.in_call()) return diagnostics.add(describe(error));
     if (!error.is_out_of_memory && !unnoticed_) unnoticed_ = error;
   }
 
@@ -25,7 +25,7 @@ class ApiErrors : public Checker {
 
  private:
   void report_unnoticed() {
-    if (unnoticed_) casebook.add(describe(*unnoticed_));
+    if (unnoticed_) diagnostics.add(describe(*unnoticed_));
     unnoticed_.reset();
   }
 
@@ -47,7 +47,7 @@ class ApiErrors : public Checker {
   std::optional<ApiError> unnoticed_;
 };
 
-const Enlist<ApiErrors> api_errors;
+const RegisterChecker<ApiErrors> api_errors;
 
 }  // namespace
 }  // namespace warpschool::sim

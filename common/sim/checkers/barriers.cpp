@@ -10,7 +10,7 @@ class Barriers : public Checker {
   using Checker::Checker;
 
   void on_barrier_mismatch(const Actor& one, const Actor& other) override {
-    casebook.add(
+    diagnostics.add(
         {Kind::barrier_divergence,
          "threads of one block wait at different barriers",
          {note(one.line, who(one) + " waits here"),
@@ -21,7 +21,7 @@ class Barriers : public Checker {
   }
 };
 
-const Enlist<Barriers> barriers;
+const RegisterChecker<Barriers> barriers;
 
 }  // namespace
 }  // namespace warpschool::sim

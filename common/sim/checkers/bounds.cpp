@@ -47,7 +47,7 @@ class Bounds : public Checker {
     const auto offset = static_cast<int64_t>(bad.address - bad.region->address);
     const size_t size = element_size(memory, bad.width);
     const std::string width = bad.width != size ? counted(bad.width, "byte") + " at " : "";
-    casebook.add(
+    diagnostics.add(
         {Kind::out_of_bounds,
          fmt::format("{} {} {}", bad.action == Action::load ? "read" : "write",
                      offset < static_cast<int64_t>(memory.begin) ? "before the start of" : "past the end of",
@@ -60,7 +60,7 @@ class Bounds : public Checker {
 
   void report_misalignment(const BadAccess& bad, const Label& memory) {
     const auto offset = static_cast<int64_t>(bad.address - bad.region->address);
-    casebook.add(
+    diagnostics.add(
         {Kind::misaligned,
          fmt::format("misaligned {}-byte access to {}", bad.width, name_of(memory)),
          {note(bad.actor.line,
@@ -72,7 +72,7 @@ class Bounds : public Checker {
   }
 };
 
-const Enlist<Bounds> bounds;
+const RegisterChecker<Bounds> bounds;
 
 }  // namespace
 }  // namespace warpschool::sim

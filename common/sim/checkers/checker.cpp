@@ -65,30 +65,31 @@ std::vector<MakeChecker>& checker_makers() {
   return *makers;
 }
 
-std::vector<std::unique_ptr<Checker>> attach_checkers(Casebook& casebook, std::vector<Observer*>& observers) {
+std::vector<std::unique_ptr<Checker>> attach_checkers(Diagnostics& diagnostics,
+                                                      std::vector<Observer*>& observers) {
   std::vector<std::unique_ptr<Checker>> checkers;
-  observers.push_back(&casebook);
+  observers.push_back(&diagnostics);
   for (const MakeChecker make : checker_makers()) {
-    if (checkers.emplace_back(make(casebook))->is_wanted()) observers.push_back(checkers.back().get());
+    if (checkers.emplace_back(make(diagnostics))->is_wanted()) observers.push_back(checkers.back().get());
   }
   return checkers;
 }
 
 report::Note Checker::note(LineId line, std::string text) const {
-  if (line == no_line && casebook.work() != nullptr) line = casebook.work()->line;
-  return {casebook.locate(line), std::move(text)};
+  if (line == no_line && diagnostics.work() != nullptr) line = diagnostics.work()->line;
+  return {diagnostics.locate(line), std::move(text)};
 }
 
 std::string Checker::who(const Actor& actor) const {
   if (actor.thread < 0) return actor.call.empty() ? "the host" : actor.call;
-  return thread_name(actor, casebook.work()->grid, casebook.work()->block);
+  return thread_name(actor, diagnostics.work()->grid, diagnostics.work()->block);
 }
 
 std::string Checker::name_of(const Label& memory) const {
   if (memory.is_dynamic) return "dynamic shared memory";
   if (memory.space == Space::local && memory.name.empty()) return "a local array";
   if (!memory.name.empty()) return fmt::format("{}`{}`", adjective_for(memory.space), memory.name);
-  const report::Location origin = casebook.locate(memory.allocated_at);
+  const report::Location origin = diagnostics.locate(memory.allocated_at);
   if (origin.line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
   return fmt::format("the {}buffer {}from line {}", adjective_for(memory.space),
                      pointer_named_in(report::source_line(origin)), origin.line);

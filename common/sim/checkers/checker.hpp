@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "report/numbers.hpp"
-#include "sim/checkers/casebook.hpp"
+#include "sim/checkers/diagnostics.hpp"
 
 namespace warpschool::sim {
 
@@ -17,8 +17,8 @@ using report::Kind;
 /// An observer that turns some events into findings.
 class Checker : public Observer {
  public:
-  /// Its findings will go to this casebook.
-  explicit Checker(Casebook& its_casebook) : casebook(its_casebook) {}
+  /// Its findings will go to this diagnostics.
+  explicit Checker(Diagnostics& its_diagnostics) : diagnostics(its_diagnostics) {}
 
   /// Whether it should listen at all in this process.
   [[nodiscard]] virtual bool is_wanted() const { return true; }
@@ -36,7 +36,7 @@ class Checker : public Observer {
   /// "shared `sums[64]`", or "element 64 of the buffer from line 12", for an access of this width.
   [[nodiscard]] std::string element_of(const Label& memory, int64_t offset, size_t width) const;
 
-  Casebook& casebook;  ///< Where findings go.
+  Diagnostics& diagnostics;  ///< Where findings go.
 };
 
 /// "thread 5 of block 2", or "thread (5, 1) of block (0, 3)" where there are more dimensions.
@@ -49,20 +49,21 @@ const char* verb_for(Action action);
 size_t element_size(const Label& memory, size_t width);
 
 /// Makes a checker.
-using MakeChecker = std::unique_ptr<Checker> (*)(Casebook&);
+using MakeChecker = std::unique_ptr<Checker> (*)(Diagnostics&);
 
 /// The makers of all checkers.
 std::vector<MakeChecker>& checker_makers();
 
-/// Makes each checker that is wanted, and adds the casebook and then them to the observers.
-std::vector<std::unique_ptr<Checker>> attach_checkers(Casebook& casebook, std::vector<Observer*>& observers);
+/// Makes each checker that is wanted, and adds the diagnostics and then them to the observers.
+std::vector<std::unique_ptr<Checker>> attach_checkers(Diagnostics& diagnostics,
+                                                      std::vector<Observer*>& observers);
 
 /// Adds a checker to the list when the library is loaded. Each checker's file ends with one of these.
 template <class SomeChecker>
-struct Enlist {
-  Enlist() {
-    checker_makers().push_back([](Casebook& casebook) -> std::unique_ptr<Checker> {
-      return std::make_unique<SomeChecker>(casebook);
+struct RegisterChecker {
+  RegisterChecker() {
+    checker_makers().push_back([](Diagnostics& diagnostics) -> std::unique_ptr<Checker> {
+      return std::make_unique<SomeChecker>(diagnostics);
     });
   }
 };

@@ -22,14 +22,14 @@ class HostRaces : public Checker {
   }
 
   void on_transfer(const Transfer& transfer) override {
-    const Work& work = *casebook.work();
+    const Work& work = *diagnostics.work();
     check({.line = work.line, .call = work.name}, transfer.action, transfer.region, transfer.offset,
           transfer.bytes);
   }
 
  private:
   void check(const Actor& actor, Action action, const Region& region, uint64_t offset, size_t bytes) {
-    const Work& work = *casebook.work();
+    const Work& work = *diagnostics.work();
     const uint64_t address = region.address + offset;
     for (auto entry = touches_.lower_bound(address);
          entry != touches_.end() && entry->first < address + bytes; ++entry) {
@@ -37,7 +37,7 @@ class HostRaces : public Checker {
       const bool was_queued =
           work.stream < touch.queued.size() && work.clock[work.stream] <= touch.queued[work.stream];
       if (!was_queued || (action == Action::load && touch.action == Action::load)) continue;
-      casebook.add(
+      diagnostics.add(
           {Kind::data_race,
            "data race with the host on " + element_of(region.label,
                                                       static_cast<int64_t>(touch.address - region.address),
@@ -54,7 +54,7 @@ class HostRaces : public Checker {
   std::map<uint64_t, HostTouch> touches_;  ///< By address.
 };
 
-const Enlist<HostRaces> host_races;
+const RegisterChecker<HostRaces> host_races;
 
 }  // namespace
 }  // namespace warpschool::sim

@@ -19,34 +19,35 @@ class Inputs : public Checker {
 
   void on_transfer(const Transfer& transfer) override {
     if (transfer.action == Action::load || transfer.region.role != Role::input) return;
-    report({.line = casebook.work()->line, .call = casebook.work()->name}, transfer.region.label,
+    report({.line = diagnostics.work()->line, .call = diagnostics.work()->name}, transfer.region.label,
            transfer.offset, 0);
   }
 
   void on_release(const Region& region, const Actor& actor) override {
-    if (region.role == Role::none || !casebook.in_call()) return;
-    casebook.add({Kind::bad_pointer,
-                  "the caller's buffer is freed",
-                  {note(actor.line, fmt::format("{} frees {}", who(actor), name_of(region.label)))},
-                  "It belongs to the caller, who will use it again. Free only what you allocated."});
+    if (region.role == Role::none || !diagnostics.in_call()) return;
+    diagnostics.add({Kind::bad_pointer,
+                     "the caller's buffer is freed",
+                     {note(actor.line, fmt::format("{} frees {}", who(actor), name_of(region.label)))},
+                     "It belongs to the caller, who will use it again. Free only what you allocated."});
   }
 
  private:
   void report(const Actor& actor, const Label& input, uint64_t offset, size_t width) {
-    if (!casebook.in_call() || reported_) return;
+    if (!diagnostics.in_call() || reported_) return;
     reported_ = true;
-    casebook.add({Kind::input_modified,
-                  fmt::format("write to the input {}", name_of(input)),
-                  {note(actor.line, fmt::format("{} writes {}", who(actor),
-                                                element_of(input, static_cast<int64_t>(offset), width)))},
-                  "The caller still needs its input, which is why the pointer is const. Keep partial results "
-                  "in shared memory, in the output, or in a buffer of your own."});
+    diagnostics.add(
+        {Kind::input_modified,
+         fmt::format("write to the input {}", name_of(input)),
+         {note(actor.line, fmt::format("{} writes {}", who(actor),
+                                       element_of(input, static_cast<int64_t>(offset), width)))},
+         "The caller still needs its input, which is why the pointer is const. Keep partial results "
+         "in shared memory, in the output, or in a buffer of your own."});
   }
 
   bool reported_ = false;
 };
 
-const Enlist<Inputs> inputs;
+const RegisterChecker<Inputs> inputs;
 
 }  // namespace
 }  // namespace warpschool::sim

@@ -19,7 +19,7 @@ class Leaks : public Checker {
   }
 
   void on_allocate(const Region& region) override {
-    if (!casebook.in_call()) return;
+    if (!diagnostics.in_call()) return;
     growth_ += static_cast<int64_t>(region.size);
     allocated_.push_back(&region);
   }
@@ -34,12 +34,12 @@ class Leaks : public Checker {
     growing_repeats_ = is_repeat_ && growth_ > 0 ? growing_repeats_ + 1 : 0;
     if (growing_repeats_ < 2) return;
     const Region& kept = *allocated_.front();
-    casebook.add({Kind::leak,
-                  fmt::format("each call leaks {}", counted(growth_, "byte")),
-                  {note(kept.label.allocated_at,
-                        fmt::format("this allocation of {} is never freed", counted(kept.size, "byte")))},
-                  "A caller that calls in a loop will fill the card. Pair each allocation with a free on "
-                  "every path, or let a DeviceBuffer do it."});
+    diagnostics.add({Kind::leak,
+                     fmt::format("each call leaks {}", counted(growth_, "byte")),
+                     {note(kept.label.allocated_at,
+                           fmt::format("this allocation of {} is never freed", counted(kept.size, "byte")))},
+                     "A caller that calls in a loop will fill the card. Pair each allocation with a free on "
+                     "every path, or let a DeviceBuffer do it."});
   }
 
  private:
@@ -49,7 +49,7 @@ class Leaks : public Checker {
   std::vector<const Region*> allocated_;  ///< During this call, and still alive.
 };
 
-const Enlist<Leaks> leaks;
+const RegisterChecker<Leaks> leaks;
 
 }  // namespace
 }  // namespace warpschool::sim

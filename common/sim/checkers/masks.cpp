@@ -13,14 +13,15 @@ class Masks : public Checker {
     const std::string caller = fmt::format("{}, lane {}, gives the mask {:#010x}", who(fault.actor),
                                            fault.actor.thread % warp_size, fault.mask);
     if (fault.awaited.thread < 0) {
-      return casebook.add({Kind::warp_mask,
-                           fmt::format("{} by a lane outside its own mask", fault.operation),
-                           {note(fault.actor.line, caller + ", in which its own bit is clear")},
-                           "The mask names all lanes that take part: those that give a value as well as "
-                           "those that take one. Each of them must make the call, and no other lane may."});
+      return diagnostics.add(
+          {Kind::warp_mask,
+           fmt::format("{} by a lane outside its own mask", fault.operation),
+           {note(fault.actor.line, caller + ", in which its own bit is clear")},
+           "The mask names all lanes that take part: those that give a value as well as "
+           "those that take one. Each of them must make the call, and no other lane may."});
     }
     const char* place = fault.awaited_at_barrier ? "at this barrier" : "here, with another operation or mask";
-    casebook.add(
+    diagnostics.add(
         {Kind::warp_mask,
          fmt::format("{} names a lane that never comes", fault.operation),
          {note(fault.actor.line,
@@ -31,7 +32,7 @@ class Masks : public Checker {
   }
 };
 
-const Enlist<Masks> masks;
+const RegisterChecker<Masks> masks;
 
 }  // namespace
 }  // namespace warpschool::sim

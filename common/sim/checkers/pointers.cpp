@@ -23,37 +23,39 @@ class Pointers : public Checker {
   }
 
  private:
-  [[nodiscard]] report::Note deed(const BadAccess& bad, const std::string& target) const {
+  [[nodiscard]] report::Note access_note(const BadAccess& bad, const std::string& target) const {
     return note(bad.actor.line, fmt::format("{} {} {}", who(bad.actor), verb_for(bad.action), target));
   }
 
   void report_unmapped(const BadAccess& bad) {
     if (bad.address < null_region_end) {
-      return casebook.add({Kind::bad_pointer,
-                           "null pointer in a kernel",
-                           {deed(bad, fmt::format("address {:#x}", bad.address))},
-                           "Was the pointer ever set? If it came from cudaMalloc, did that call succeed?"});
+      return diagnostics.add(
+          {Kind::bad_pointer,
+           "null pointer in a kernel",
+           {access_note(bad, fmt::format("address {:#x}", bad.address))},
+           "Was the pointer ever set? If it came from cudaMalloc, did that call succeed?"});
     }
-    casebook.add({Kind::bad_pointer,
-                  "a kernel follows a pointer that is not to device memory",
-                  {deed(bad, "an address that belongs to no live device allocation")},
-                  "Memory from new, malloc, a std::vector or the host's stack is out of a kernel's reach. "
-                  "Allocate with cudaMalloc and copy the data over, or pass a single value by value."});
+    diagnostics.add({Kind::bad_pointer,
+                     "a kernel follows a pointer that is not to device memory",
+                     {access_note(bad, "an address that belongs to no live device allocation")},
+                     "Memory from new, malloc, a std::vector or the host's stack is out of a kernel's reach. "
+                     "Allocate with cudaMalloc and copy the data over, or pass a single value by value."});
   }
 
   void report_freed(const BadAccess& bad) {
-    casebook.add({Kind::bad_pointer,
-                  "use of freed memory",
-                  {deed(bad, name_of(bad.region->label)), note(bad.region->freed_at, "it was freed here")},
-                  "On a GPU the old bytes often linger, until another allocation takes their place. Free a "
-                  "buffer only after the last launch that uses it."});
+    diagnostics.add(
+        {Kind::bad_pointer,
+         "use of freed memory",
+         {access_note(bad, name_of(bad.region->label)), note(bad.region->freed_at, "it was freed here")},
+         "On a GPU the old bytes often linger, until another allocation takes their place. Free a "
+         "buffer only after the last launch that uses it."});
   }
 
   void report_read_only(const BadAccess& bad) {
-    casebook.add({Kind::bad_pointer,
-                  "write to constant memory",
-                  {deed(bad, name_of(bad.region->label))},
-                  "Kernels can only read constant memory. The host fills it with cudaMemcpyToSymbol."});
+    diagnostics.add({Kind::bad_pointer,
+                     "write to constant memory",
+                     {access_note(bad, name_of(bad.region->label))},
+                     "Kernels can only read constant memory. The host fills it with cudaMemcpyToSymbol."});
   }
 
   void report_on_host(const BadAccess& bad) {
@@ -61,15 +63,16 @@ class Pointers : public Checker {
         bad.region == nullptr
             ? "device memory"
             : element_of(bad.region->label, static_cast<int64_t>(bad.address - bad.region->address), 0);
-    casebook.add({Kind::bad_pointer,
-                  "the host follows a device pointer",
-                  {note(bad.actor.line, "host code touches " + target)},
-                  "Device memory is on the card, where only kernels can reach it. Do this work in a kernel, "
-                  "or move the data with cudaMemcpy."});
+    diagnostics.add(
+        {Kind::bad_pointer,
+         "the host follows a device pointer",
+         {note(bad.actor.line, "host code touches " + target)},
+         "Device memory is on the card, where only kernels can reach it. Do this work in a kernel, "
+         "or move the data with cudaMemcpy."});
   }
 };
 
-const Enlist<Pointers> pointers;
+const RegisterChecker<Pointers> pointers;
 
 }  // namespace
 }  // namespace warpschool::sim

@@ -5,27 +5,27 @@
 namespace warpschool::sim {
 namespace {
 
-Actor actor_of(const Racer& racer) {
-  return {racer.stamp.line(), racer.block, racer.work->is_kernel ? racer.stamp.thread() : -1};
+Actor actor_of(const RacingAccess& access) {
+  return {access.stamp.line(), access.block, access.work->is_kernel ? access.stamp.thread() : -1};
 }
 
-Action action_of(const Racer& racer) { return racer.stamp.writes() ? Action::store : Action::load; }
+Action action_of(const RacingAccess& access) { return access.stamp.writes() ? Action::store : Action::load; }
 
-std::string deed_of(const Racer& racer, bool names_work) {
-  const Work& work = *racer.work;
+std::string description_of(const RacingAccess& access, bool names_work) {
+  const Work& work = *access.work;
   std::string actor = work.name;
   if (work.is_kernel) {
-    actor = thread_name({.block = racer.block, .thread = racer.stamp.thread()}, work.grid, work.block);
+    actor = thread_name({.block = access.block, .thread = access.stamp.thread()}, work.grid, work.block);
     if (names_work) actor += fmt::format(" of `{}`", work.name);
   }
   if (names_work)
     actor += work.stream == 0 ? ", in the default stream," : fmt::format(", in stream {},", work.stream);
-  const bool is_atomic = racer.stamp.writes() && racer.stamp.strength() >= Strength::block;
-  return fmt::format("{} {} it{}", actor, racer.stamp.writes() ? "writes" : "reads",
+  const bool is_atomic = access.stamp.writes() && access.stamp.strength() >= Strength::block;
+  return fmt::format("{} {} it{}", actor, access.stamp.writes() ? "writes" : "reads",
                      is_atomic ? " atomically" : "");
 }
 
-std::string advice_for(const Racer& earlier, const Racer& later) {
+std::string advice_for(const RacingAccess& earlier, const RacingAccess& later) {
   const bool both_write = earlier.stamp.writes() && later.stamp.writes();
   const std::string outcome =
       both_write ? "either write may win" : "the reader may see the old value or the new one";
@@ -58,20 +58,20 @@ std::string advice_for(const Racer& earlier, const Racer& later) {
 
 }  // namespace
 
-void RaceReporter::report_race(const Label& memory, uint64_t offset, size_t width, const Racer& earlier,
-                               const Racer& later) {
-  const auto note_on = [&](const Racer& racer) {
-    const LineId line = racer.stamp.line() != no_line ? racer.stamp.line() : racer.work->line;
-    return note(line, deed_of(racer, earlier.work != later.work));
+void RaceReporter::report_race(const Label& memory, uint64_t offset, size_t width,
+                               const RacingAccess& earlier, const RacingAccess& later) {
+  const auto note_on = [&](const RacingAccess& access) {
+    const LineId line = access.stamp.line() != no_line ? access.stamp.line() : access.work->line;
+    return note(line, description_of(access, earlier.work != later.work));
   };
-  if (casebook.witness != nullptr) {
-    casebook.witness->on_race({memory, offset, width, actor_of(earlier), action_of(earlier), actor_of(later),
-                               action_of(later), earlier.work != later.work});
+  if (diagnostics.race_observer != nullptr) {
+    diagnostics.race_observer->on_race({memory, offset, width, actor_of(earlier), action_of(earlier),
+                                        actor_of(later), action_of(later), earlier.work != later.work});
   }
-  casebook.add({Kind::data_race,
-                "data race on " + element_of(memory, static_cast<int64_t>(offset), width),
-                {note_on(earlier), note_on(later)},
-                advice_for(earlier, later)});
+  diagnostics.add({Kind::data_race,
+                   "data race on " + element_of(memory, static_cast<int64_t>(offset), width),
+                   {note_on(earlier), note_on(later)},
+                   advice_for(earlier, later)});
 }
 
 }  // namespace warpschool::sim

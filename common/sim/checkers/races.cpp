@@ -2,8 +2,8 @@
 /// Data races: two accesses to one place, one of them a write, that order.hpp does not order.
 #include <utility>
 
-#include "sim/checkers/order.hpp"
 #include "sim/checkers/race_finding.hpp"
+#include "sim/sync/happens_before.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -16,11 +16,11 @@ Strength strength_of(const Access& access) {
 }
 
 /// Whether every access that would race with `old` would also race with `fresh`, which comes after it.
-bool stands_in_for(Stamp fresh, Stamp old) {
+bool stands_in_for(AccessRecord fresh, AccessRecord old) {
   return (fresh.writes() || !old.writes()) && fresh.strength() <= old.strength();
 }
 
-class Races : public RaceReporter {
+class RaceDetector : public RaceReporter {
  public:
   using RaceReporter::RaceReporter;
 
@@ -46,8 +46,9 @@ class Races : public RaceReporter {
     if (access.ordering.scope != Scope::none) order_.use_flags(access);
 
     const Cells cells = cells_of(access.region, access.width, access.width);
-    const Stamp of_lane_0 = Stamp::of(order_.now(), access.place.thread(0), access.place.line,
-                                      strength_of(access), access.action != Action::load, access.trusts_warp);
+    const AccessRecord of_lane_0 =
+        AccessRecord::of(order_.now(), access.place.thread(0), access.place.line, strength_of(access),
+                         access.action != Action::load, access.trusts_warp);
     for (size_t part = 0; part < access.width >> cells.shift; ++part) {
       for_each_lane(access.lanes, [&](int lane) {
         touch(cells, (access.offsets[lane] >> cells.shift) + part, {of_lane_0.bits + lane});
@@ -56,10 +57,10 @@ class Races : public RaceReporter {
   }
 
   void on_transfer(const Transfer& transfer) override {
-    if (casebook.work()->is_alone || found_) return;
+    if (diagnostics.work()->is_alone || found_) return;
     const Cells cells = cells_of(transfer.region, transfer.offset | transfer.bytes, 0);
-    const Stamp stamp =
-        Stamp::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load, false);
+    const AccessRecord stamp =
+        AccessRecord::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load, false);
     for (size_t cell = 0; cell < transfer.bytes >> cells.shift; ++cell)
       touch(cells, (transfer.offset >> cells.shift) + cell, stamp);
   }
@@ -71,22 +72,22 @@ class Races : public RaceReporter {
     size_t width;
     int shift;
     uint64_t horizon;  ///< Stamps below this come before the access.
-    Stamp* writes;
-    std::array<Stamp*, 2> others;
+    AccessRecord* writes;
+    std::array<AccessRecord*, 2> others;
   };
 
   Cells cells_of(const Region& region, size_t alignment, size_t width) {
-    History& history = histories_.try_emplace(&region, region.size).first->second;
+    ShadowMemory& history = histories_.try_emplace(&region, region.size).first->second;
     history.fit(alignment);
     return {region,
             width,
             history.cell_shift(),
-            Stamp::first_at(order_.horizon(region.label.space)),
+            AccessRecord::first_at(order_.horizon(region.label.space)),
             history.writes(),
             {history.others(0), history.others(1)}};
   }
 
-  [[gnu::always_inline]] void touch(const Cells& cells, size_t cell, Stamp stamp) {
+  [[gnu::always_inline]] void touch(const Cells& cells, size_t cell, AccessRecord stamp) {
     // The first of the others is the later one. Nearly always, neither it nor the write is recent.
     if (std::max(cells.writes[cell].bits, cells.others[0][cell].bits) < cells.horizon) {
       (stamp.writes() ? cells.writes : cells.others[0])[cell] = stamp;
@@ -95,13 +96,13 @@ class Races : public RaceReporter {
     }
   }
 
-  [[gnu::noinline]] void touch_recent(const Cells& cells, size_t cell, Stamp stamp) {
-    for (const Stamp old : {cells.writes[cell], cells.others[0][cell], cells.others[1][cell]}) {
+  [[gnu::noinline]] void touch_recent(const Cells& cells, size_t cell, AccessRecord stamp) {
+    for (const AccessRecord old : {cells.writes[cell], cells.others[0][cell], cells.others[1][cell]}) {
       if (old.bits >= cells.horizon && (old.writes() || stamp.writes()) && !may_overlap(old, stamp))
         check(cells, cell, old, stamp);
     }
     if (!stamp.writes()) return keep(cells, cell, stamp, stamp);
-    const Stamp displaced = std::exchange(cells.writes[cell], stamp);
+    const AccessRecord displaced = std::exchange(cells.writes[cell], stamp);
     if (stamp.strength() != Strength::plain) {
       if (!is_needless(cells, displaced, stamp)) keep(cells, cell, displaced, stamp);
     } else if (cells.others[0][cell].bits >= cells.horizon) {
@@ -111,7 +112,7 @@ class Races : public RaceReporter {
   }
 
   /// Whether the two need no order: both are strong enough, or both trust their warp to move in step.
-  [[nodiscard]] bool may_overlap(Stamp old, Stamp fresh) const {
+  [[nodiscard]] bool may_overlap(AccessRecord old, AccessRecord fresh) const {
     if (old.trusts_warp() && fresh.trusts_warp() && old.thread() / warp_size == fresh.thread() / warp_size &&
         order_.runner_at(old.time()) == order_.runner_at(fresh.time())) {
       return true;
@@ -121,22 +122,22 @@ class Races : public RaceReporter {
     return weaker != Strength::block || order_.runner_at(old.time()) == order_.runner_at(fresh.time());
   }
 
-  void check(const Cells& cells, size_t cell, Stamp old, Stamp fresh) {
+  void check(const Cells& cells, size_t cell, AccessRecord old, AccessRecord fresh) {
     if (found_ || order_.plainly_precedes(old.time(), old.thread(), fresh.thread()) ||
         order_.precedes(old.time(), old.thread(), fresh.thread())) {
       return;
     }
     found_ = true;
-    const auto racer = [&](Stamp stamp) {
+    const auto access = [&](AccessRecord stamp) {
       const auto [work, block] = order_.runner_at(stamp.time());
-      return Racer{stamp, work, block};
+      return RacingAccess{stamp, work, block};
     };
     const uint64_t offset = cell << cells.shift;
     report_race(cells.region.label, offset - offset % std::max<size_t>(cells.width, 1), cells.width,
-                racer(old), racer(fresh));
+                access(old), access(fresh));
   }
 
-  [[nodiscard]] bool is_needless(const Cells& cells, Stamp old, Stamp fresh) const {
+  [[nodiscard]] bool is_needless(const Cells& cells, AccessRecord old, AccessRecord fresh) const {
     return old.bits < cells.horizon ||
            (stands_in_for(fresh, old) && order_.plainly_precedes(old.time(), old.thread(), fresh.thread()));
   }
@@ -144,10 +145,10 @@ class Races : public RaceReporter {
   /// Puts a stamp among a cell's two others. If both are still needed, it replaces the one that is least
   /// likely to race with something that the running access does not: a read before a write, a strong access
   /// before a plain one, and a near thread's before a far one's.
-  void keep(const Cells& cells, size_t cell, Stamp kept, Stamp running) {
-    Stamp& first = cells.others[0][cell];
-    Stamp& second = cells.others[1][cell];
-    const auto worth = [&](Stamp old) {
+  void keep(const Cells& cells, size_t cell, AccessRecord kept, AccessRecord running) {
+    AccessRecord& first = cells.others[0][cell];
+    AccessRecord& second = cells.others[1][cell];
+    const auto worth = [&](AccessRecord old) {
       const int distance =
           !order_.is_in_this_turn(old.time()) ? 2 : old.thread() / warp_size != running.thread() / warp_size;
       return std::tuple(old.writes(), old.strength() == Strength::plain, distance, old.bits);
@@ -162,12 +163,12 @@ class Races : public RaceReporter {
     if (first.bits < second.bits) std::swap(first, second);
   }
 
-  Order order_;
-  std::unordered_map<const Region*, History> histories_;
+  HappensBefore order_;
+  std::unordered_map<const Region*, ShadowMemory> histories_;
   bool found_ = false;  ///< In the running work, which gets one finding.
 };
 
-const Enlist<Races> races;
+const RegisterChecker<RaceDetector> races;
 
 }  // namespace
 }  // namespace warpschool::sim

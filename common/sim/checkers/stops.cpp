@@ -9,15 +9,15 @@ class Stops : public Checker {
  public:
   using Checker::Checker;
 
-  void on_stop(const Stop& stop) override { casebook.add(describe(stop)); }
+  void on_stop(const Stop& stop) override { diagnostics.add(describe(stop)); }
 
  private:
   [[nodiscard]] report::Finding describe(const Stop& stop) const {
-    const auto at = [&](const std::string& deed) {
-      return std::vector{note(stop.actor.line, who(stop.actor) + " " + deed)};
+    const auto at = [&](const std::string& what) {
+      return std::vector{note(stop.actor.line, who(stop.actor) + " " + what)};
     };
     const std::string more_time =
-        casebook.in_call() ? "" : " If it only needs longer, raise the limit with --budget.";
+        diagnostics.in_call() ? "" : " If it only needs longer, raise the limit with --budget.";
     switch (stop.reason) {
       case Stop::Reason::assertion:
         return {Kind::assertion, "failed assert in a kernel",
@@ -67,7 +67,7 @@ class Stops : public Checker {
   }
 };
 
-const Enlist<Stops> stops;
+const RegisterChecker<Stops> stops;
 
 }  // namespace
 }  // namespace warpschool::sim

@@ -23,19 +23,19 @@ class UndefinedValues : public Checker {
   void on_work_begin(const Work& /*work*/) override { reported_ = false; }
 
   void on_undefined_use(const UndefinedUse& use) override {
-    if (reported_ && casebook.work() != nullptr) return;
+    if (reported_ && diagnostics.work() != nullptr) return;
     reported_ = true;
     report::Finding finding = describe(use.origin);
     finding.notes.push_back(describe(use));
-    casebook.add(finding);
+    diagnostics.add(finding);
   }
 
  private:
   [[nodiscard]] report::Finding describe(const Origin& origin) const {
     const std::string actor =
         origin.actor.thread < 0 ? origin.actor.call : thread_name(origin.actor, origin.grid, origin.block);
-    const auto at_origin = [&](const std::string& deed) {
-      return note(origin.actor.line, actor + " " + deed);
+    const auto at_origin = [&](const std::string& what) {
+      return note(origin.actor.line, actor + " " + what);
     };
     switch (origin.cause) {
       case Origin::Cause::unset_variable:
@@ -65,8 +65,8 @@ class UndefinedValues : public Checker {
 
   [[nodiscard]] report::Note describe(const UndefinedUse& use) const {
     const auto element = [&] { return element_of(use.region->label, static_cast<int64_t>(use.offset), 0); };
-    const auto by_actor = [&](const std::string& deed) {
-      return note(use.actor.line, who(use.actor) + " " + deed);
+    const auto by_actor = [&](const std::string& what) {
+      return note(use.actor.line, who(use.actor) + " " + what);
     };
     switch (use.use) {
       case UndefinedUse::Use::address: return by_actor("forms an address from that value");
@@ -81,7 +81,7 @@ class UndefinedValues : public Checker {
   bool reported_ = false;
 };
 
-const Enlist<UndefinedValues> undefined_values;
+const RegisterChecker<UndefinedValues> undefined_values;
 
 }  // namespace
 }  // namespace warpschool::sim

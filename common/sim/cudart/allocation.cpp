@@ -1,7 +1,6 @@
 /// @file
 /// Allocating and freeing device, pinned and managed memory.
 
-#include "sim/core/card.hpp"
 #include "sim/cudart/runtime.hpp"
 
 namespace warpschool::sim {
@@ -26,7 +25,7 @@ void allocate(const Actor& call, void** result, size_t bytes, Space space) {
 }
 
 size_t allocate_rows(const Actor& call, void** result, size_t width, size_t rows) {
-  if (width > card::memory_bytes || rows > card::memory_bytes) fail_to_allocate(std::max(width, rows));
+  if (width > spec().memory_bytes || rows > spec().memory_bytes) fail_to_allocate(std::max(width, rows));
   const size_t pitch = (width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
   allocate(call, result, pitch * rows, Space::global);
   return pitch;
@@ -172,7 +171,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api(__func__, [&](const Actor&) {
     if (free != nullptr) *free = runtime().device.memory.free_bytes();
-    if (total != nullptr) *total = card::memory_bytes;
+    if (total != nullptr) *total = spec().memory_bytes;
   });
 }
 

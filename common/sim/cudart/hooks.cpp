@@ -86,9 +86,9 @@ int warpsim_end_call() {
     if (region->role == Role::output && !state.streams.fault) check_output(*region);
   }
   state.device.announce(&Observer::on_call_end);
-  state.casebook.end_call();
+  state.diagnostics.end_call();
   state.device.budget = {};
-  return static_cast<int>(state.casebook.recorded().size());
+  return static_cast<int>(state.diagnostics.recorded().size());
 }
 
 WarpsimWork warpsim_work() { return runtime().technique.work; }

@@ -28,10 +28,10 @@ std::atomic<int> host_ticks = 0;
   if (errno == ENOMEM) report::record_out_of_memory();  // Such as a null from malloc, which was then used.
   Runtime& state = runtime();
   state.device.announce(&Observer::on_exit);
-  state.casebook.settle();
-  if (state.casebook.recorded().empty()) {
-    state.casebook.add(
-        {kind, title, {{state.casebook.locate(host_line(state.device.lines)), remark}}, advice});
+  state.diagnostics.settle();
+  if (state.diagnostics.recorded().empty()) {
+    state.diagnostics.add(
+        {kind, title, {{state.diagnostics.locate(host_line(state.device.lines)), remark}}, advice});
   }
   end_process();
 }
@@ -104,7 +104,7 @@ void finish_queued_work() {
 }
 
 void on_exit_during_call() {
-  if (!runtime().casebook.in_call()) return;
+  if (!runtime().diagnostics.in_call()) return;
   die_of(Kind::crash, "the program exits before the call returns", "it exits here",
          "The caller never gets to look at the result. Return instead.");
 }
@@ -113,9 +113,10 @@ void on_process_exit() {
   Runtime& state = runtime();
   finish_queued_work();
   state.device.announce(&Observer::on_exit);
-  state.casebook.settle();
+  state.diagnostics.settle();
   // Whoever reads a journal chooses the exit status.
-  if (!state.casebook.recorded().empty() && std::getenv(report::journal_variable) == nullptr) end_process();
+  if (!state.diagnostics.recorded().empty() && std::getenv(report::journal_variable) == nullptr)
+    end_process();
 }
 
 const struct Installer {
@@ -146,10 +147,10 @@ void watch_host_code(bool watch) {
 }
 
 void end_process() {
-  Casebook& casebook = runtime().casebook;
+  Diagnostics& diagnostics = runtime().diagnostics;
   std::fflush(nullptr);
-  casebook.settle();
-  _exit(!casebook.recorded().empty() && casebook.recorded()[0].kind == Kind::unsupported ? 2 : 1);
+  diagnostics.settle();
+  _exit(!diagnostics.recorded().empty() && diagnostics.recorded()[0].kind == Kind::unsupported ? 2 : 1);
 }
 
 }  // namespace warpschool::sim

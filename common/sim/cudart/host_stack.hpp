@@ -2,7 +2,7 @@
 /// Finds the line of the user's host code that is running.
 #pragma once
 
-#include "sim/core/lines.hpp"
+#include "sim/device/lines.hpp"
 
 namespace warpschool::sim {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include "sim/core/device.hpp"
+#include "sim/device/device.hpp"
 
 namespace warpschool::sim {
 

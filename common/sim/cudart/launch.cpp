@@ -3,10 +3,9 @@
 #include <span>
 #include <utility>
 
-#include "sim/core/card.hpp"
-#include "sim/core/grid.hpp"
 #include "sim/cudart/host_stack.hpp"
 #include "sim/cudart/registry.hpp"
+#include "sim/exec/grid.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -33,14 +32,15 @@ thread_local LineId popped_line = no_line;
 struct KernelLimits {
   size_t static_shared_bytes = 0;
   size_t most_dynamic_shared_bytes = 0;
-  uint64_t most_threads = card::threads_per_block;
+  uint64_t most_threads = spec().threads_per_block;
 };
 
 KernelLimits& limits_of(Function& kernel) {
   static auto& known = *new std::map<const Function*, KernelLimits>;
   if (const auto found = known.find(&kernel); found != known.end()) return found->second;
   const size_t shared_bytes = runtime().program.static_shared_bytes(kernel);
-  KernelLimits limits{shared_bytes, card::shared_per_block - std::min(shared_bytes, card::shared_per_block)};
+  KernelLimits limits{shared_bytes,
+                      spec().shared_bytes_per_block - std::min(shared_bytes, spec().shared_bytes_per_block)};
   if (kernel.syntax->max_threads != 0)
     limits.most_threads = std::min(limits.most_threads, kernel.syntax->max_threads);
   return known[&kernel] = limits;
@@ -61,11 +61,11 @@ void check_extents(const char* whole, const char* parts, Dim3 size, const std::a
 
 void check(const Launch& launch, const KernelLimits& limits) {
   const Dim3 block = launch.work.block;
-  check_extents("block", "threads", block, card::largest_block);
-  check_extents("grid", "blocks", launch.work.grid, card::largest_grid);
-  if (block.count() > card::threads_per_block) {
+  check_extents("block", "threads", block, spec().largest_block);
+  check_extents("grid", "blocks", launch.work.grid, spec().largest_grid);
+  if (std::cmp_greater(block.count(), spec().threads_per_block)) {
     refuse_launch(bad_shape, fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x,
-                                         block.y, block.z, block.count(), card::threads_per_block));
+                                         block.y, block.z, block.count(), spec().threads_per_block));
   }
   if (block.count() > limits.most_threads) {
     refuse_launch(cudaErrorInvalidValue,
@@ -122,8 +122,8 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
                          .dynamic_shared_bytes = wanted.shared_bytes}};
   check(launch, limits);
   launch.resident_blocks =
-      card::multiprocessors *
-      card::resident_blocks(launch.work.block.count(), limits.static_shared_bytes + wanted.shared_bytes);
+      spec().sm_count *
+      spec().resident_blocks(launch.work.block.count(), limits.static_shared_bytes + wanted.shared_bytes);
   if (wanted.is_cooperative && launch.work.grid.count() > launch.resident_blocks) {
     refuse_launch(cudaErrorCooperativeLaunchTooLarge,
                   fmt::format("all {} blocks of a cooperative launch must run at once, and the card holds {}",
@@ -216,9 +216,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
     attributes.sharedSizeBytes = limits_of(kernel).static_shared_bytes;
     attributes.maxDynamicSharedSizeBytes = static_cast<int>(limits_of(kernel).most_dynamic_shared_bytes);
     attributes.maxThreadsPerBlock = static_cast<int>(limits_of(kernel).most_threads);
-    attributes.numRegs = card::registers_per_thread;
+    attributes.numRegs = spec().registers_per_sm / spec().threads_per_block;
     attributes.ptxVersion = kernel.unit->module.architecture;
-    attributes.binaryVersion = card::architecture;
+    attributes.binaryVersion = spec().compute_capability;
     give(result, attributes);
   });
 }
@@ -227,8 +227,10 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   return api(__func__, [&](const Actor&) {
     KernelLimits& limits = limits_of(kernel_at(function));
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    require(value >= 0 && limits.static_shared_bytes + value <= card::shared_per_multiprocessor,
-            "a block of this card can have 64 KiB of shared memory in all");
+    require(value >= 0 && limits.static_shared_bytes + value <= spec().opt_in_shared_bytes(),
+            fmt::format("a block of this card can have {} KiB of shared memory in all",
+                        spec().opt_in_shared_bytes() >> 10)
+                .c_str());
     limits.most_dynamic_shared_bytes = value;
   });
 }
@@ -243,7 +245,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   return api(__func__, [&](const Actor&) {
     require(threads > 0, "the block has no threads");
     give(blocks,
-         card::resident_blocks(threads, limits_of(kernel_at(function)).static_shared_bytes + shared_bytes));
+         spec().resident_blocks(threads, limits_of(kernel_at(function)).static_shared_bytes + shared_bytes));
   });
 }
 

@@ -1,15 +1,12 @@
 /// @file
 /// The runtime calls that describe, choose and reset the card.
-#include "sim/core/card.hpp"
 #include "sim/cudart/registry.hpp"
 #include "sim/cudart/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
 
-constexpr int registers_per_multiprocessor = card::registers_per_thread * card::threads_per_multiprocessor;
 constexpr int constant_bytes = 65536;
-constexpr int bus_bits = 256;
 constexpr int clock_kilohertz = 1'000'000;
 
 void require_device(int device) {
@@ -21,23 +18,25 @@ void require_device(int device) {
 cudaDeviceProp properties() {
   cudaDeviceProp card{};
   std::strncpy(card.name, "Warpschool simulator", sizeof card.name);
-  card.major = card::architecture / 10;
-  card.minor = card::architecture % 10;
-  card.totalGlobalMem = card::memory_bytes;
+  card.major = spec().compute_capability / 10;
+  card.minor = spec().compute_capability % 10;
+  card.totalGlobalMem = spec().memory_bytes;
   card.totalConstMem = constant_bytes;
-  card.l2CacheSize = sim::card::cache_bytes;
-  card.memoryBusWidth = bus_bits;
+  card.l2CacheSize = spec().l2_bytes;
+  card.memoryBusWidth = spec().bus_bits;
   card.memPitch = INT32_MAX;
   card.warpSize = warp_size;
-  card.multiProcessorCount = card::multiprocessors;
-  card.maxThreadsPerBlock = card::threads_per_block;
-  card.maxThreadsPerMultiProcessor = card::threads_per_multiprocessor;
-  card.maxBlocksPerMultiProcessor = card::blocks_per_multiprocessor;
-  card.regsPerBlock = card.regsPerMultiprocessor = registers_per_multiprocessor;
-  card.sharedMemPerBlock = card::shared_per_block;
-  card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor = card::shared_per_multiprocessor;
-  std::copy(card::largest_block.begin(), card::largest_block.end(), card.maxThreadsDim);
-  std::copy(card::largest_grid.begin(), card::largest_grid.end(), card.maxGridSize);
+  card.multiProcessorCount = spec().sm_count;
+  card.maxThreadsPerBlock = spec().threads_per_block;
+  card.maxThreadsPerMultiProcessor = spec().threads_per_sm;
+  card.maxBlocksPerMultiProcessor = spec().blocks_per_sm;
+  card.regsPerBlock = card.regsPerMultiprocessor = spec().registers_per_sm;
+  card.sharedMemPerBlock = spec().shared_bytes_per_block;
+  card.sharedMemPerBlockOptin = spec().opt_in_shared_bytes();
+  card.reservedSharedMemPerBlock = spec().reserved_shared_bytes;
+  card.sharedMemPerMultiprocessor = spec().shared_bytes_per_sm;
+  std::copy(spec().largest_block.begin(), spec().largest_block.end(), card.maxThreadsDim);
+  std::copy(spec().largest_grid.begin(), spec().largest_grid.end(), card.maxGridSize);
   card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = card.canMapHostMemory = 1;
   card.concurrentKernels = card.cooperativeLaunch = card.asyncEngineCount = card.memoryPoolsSupported = 1;
 #if CUDART_VERSION < 13000
@@ -64,7 +63,8 @@ size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxRegistersPerBlock:
     case cudaDevAttrMaxRegistersPerMultiprocessor: return card.regsPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlock: return card.sharedMemPerBlock;
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card.sharedMemPerBlockOptin;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return card.reservedSharedMemPerBlock;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card.sharedMemPerMultiprocessor;
     case cudaDevAttrMaxBlockDimX:
     case cudaDevAttrMaxBlockDimY:

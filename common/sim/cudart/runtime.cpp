@@ -47,7 +47,7 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
 
 Runtime::Runtime() {
   device.observers = {&technique, &host_watch};
-  checkers = attach_checkers(casebook, device.observers);
+  checkers = attach_checkers(diagnostics, device.observers);
   for (Observer* observer : device.observers) {
     if (observer->wants_instructions()) device.instruction_observers.push_back(observer);
   }
@@ -87,7 +87,7 @@ cudaError_t api(const char* name, const std::function<void(const Actor&)>& body,
   const std::lock_guard lock(state.mutex);
   ++state.depth;
   const Actor call{.line = line != no_line ? line : host_line(state.device.lines), .call = name};
-  if (state.casebook.in_call()) {
+  if (state.diagnostics.in_call()) {
     state.device.instructions += cost_of_call;
     if (state.device.is_over_budget()) {
       state.device.announce(&Observer::on_stop, Stop{Stop::Reason::budget_spent, call});

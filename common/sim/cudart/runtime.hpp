@@ -9,10 +9,10 @@
 #include <mutex>
 
 #include "sim/checkers/checker.hpp"
-#include "sim/checkers/technique.hpp"
-#include "sim/core/program.hpp"
 #include "sim/cudart/host_watch.hpp"
-#include "sim/cudart/streams.hpp"
+#include "sim/exec/program.hpp"
+#include "sim/observers/technique.hpp"
+#include "sim/queue/streams.hpp"
 
 namespace warpschool::sim {
 
@@ -21,10 +21,10 @@ namespace warpschool::sim {
 struct Runtime {
   Runtime();
 
-  Device device;                                   ///< The card.
+  Device device{turing};                           ///< The card.
   Program program{device};                         ///< Its code.
   Streams streams{device};                         ///< Its queued work.
-  Casebook casebook{device.lines};                 ///< The findings.
+  Diagnostics diagnostics{device.lines};           ///< The findings.
   HostWatch host_watch;                            ///< Notices what the host touches too early.
   Technique technique;                             ///< Tallies for the test harness.
   std::vector<std::unique_ptr<Checker>> checkers;  ///< One of each.
@@ -38,6 +38,9 @@ struct Runtime {
 
 /// The one Runtime.
 Runtime& runtime();
+
+/// The limits of its card.
+inline const DeviceSpec& spec() { return runtime().device.spec; }
 
 /// Thrown inside a runtime call to make it fail.
 struct Failure {

@@ -32,7 +32,7 @@ const Region* check_side(const char* side, Rows rows, Extent extent, bool must_b
   if (region->is_freed) throw fail("has been freed");
 
   // A harness may read its guard bands; the code under test may not.
-  const bool is_guarded = runtime().casebook.in_call();
+  const bool is_guarded = runtime().diagnostics.in_call();
   const size_t offset = address - region->address;
   const size_t end = is_guarded ? region->label.end : region->size;
   if (is_guarded && offset < region->label.begin) throw fail("lies before the start of its buffer");

@@ -2,7 +2,7 @@
 /// The read-modify-write that all atomic instructions share.
 #pragma once
 
-#include "sim/core/access.hpp"
+#include "sim/exec/access.hpp"
 #include "sim/instructions/lanewise.hpp"
 #include "sim/instructions/memory_modifiers.hpp"
 

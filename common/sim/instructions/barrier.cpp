@@ -1,7 +1,7 @@
 /// @file
 /// `__syncthreads` with its counting forms, and `__syncwarp`.
-#include "sim/core/collective.hpp"
-#include "sim/core/scheduler.hpp"
+#include "sim/exec/collective.hpp"
+#include "sim/exec/scheduler.hpp"
 #include "sim/instructions/lanewise.hpp"
 
 namespace warpschool::sim {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/access.hpp"
-#include "sim/core/undefined.hpp"
+#include "sim/exec/access.hpp"
+#include "sim/exec/undefined.hpp"
 
 namespace warpschool::sim {
 namespace {

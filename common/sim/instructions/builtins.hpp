@@ -2,7 +2,7 @@
 /// The functions that a GPU's driver provides to kernels: printf, assert, malloc and free.
 #pragma once
 
-#include "sim/core/step.hpp"
+#include "sim/exec/step.hpp"
 
 namespace warpschool::sim {
 

@@ -3,7 +3,7 @@
 /// those for which it is true.
 #pragma once
 
-#include "sim/core/decoder.hpp"
+#include "sim/exec/decoder.hpp"
 
 namespace warpschool::sim {
 

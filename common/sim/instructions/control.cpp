@@ -2,7 +2,6 @@
 /// Branches, calls, returns and exits.
 #include <algorithm>
 
-#include "sim/core/card.hpp"
 #include "sim/instructions/builtins.hpp"
 #include "sim/instructions/lanewise.hpp"
 
@@ -37,7 +36,8 @@ void enter(Step& step, Function& callee) {
               "calls `" + bare_name(callee.syntax->name) + "` through a pointer of another type");
   }
   Frame* frame = step.grid.enter(step.grid.program.decode(callee), step.warp, step.lanes);
-  if (frame == nullptr || caller.depth == card::call_depth) step.stop(Stop::Reason::stack_overflow);
+  if (frame == nullptr || caller.depth == step.grid.device.spec.call_depth)
+    step.stop(Stop::Reason::stack_overflow);
 
   constexpr uint64_t mixer = 0x100'0000'01b3;
   frame->caller = &caller;

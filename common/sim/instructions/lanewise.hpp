@@ -7,8 +7,8 @@
 
 #include <utility>
 
-#include "sim/core/decoder.hpp"
-#include "sim/core/undefined.hpp"
+#include "sim/exec/decoder.hpp"
+#include "sim/exec/undefined.hpp"
 #include "sim/ptx/phrases.hpp"
 
 namespace warpschool::sim {

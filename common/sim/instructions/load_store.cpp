@@ -1,6 +1,6 @@
 /// @file
 /// `ld` and `st`, of one value or a vector of two or four.
-#include "sim/core/access.hpp"
+#include "sim/exec/access.hpp"
 #include "sim/instructions/lanewise.hpp"
 #include "sim/instructions/memory_modifiers.hpp"
 

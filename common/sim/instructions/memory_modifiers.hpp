@@ -2,7 +2,7 @@
 /// The modifiers that loads, stores, atomics and fences share.
 #pragma once
 
-#include "sim/core/decoder.hpp"
+#include "sim/exec/decoder.hpp"
 
 namespace warpschool::sim {
 

@@ -2,7 +2,7 @@
 /// The parts of the product of two integers.
 #pragma once
 
-#include "sim/core/instruction.hpp"
+#include "sim/exec/instruction.hpp"
 
 namespace warpschool::sim {
 

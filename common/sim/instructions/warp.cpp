@@ -1,6 +1,6 @@
 /// @file
-/// Shuffles, votes and matches. core/collective.hpp brings their lanes together.
-#include "sim/core/collective.hpp"
+/// Shuffles, votes and matches. exec/collective.hpp brings their lanes together.
+#include "sim/exec/collective.hpp"
 #include "sim/instructions/lanewise.hpp"
 
 namespace warpschool::sim {
@@ -50,7 +50,7 @@ void shuffle(Step& step) {
     step.out(1).set_taint(lane, defined);
   });
   step.grid.device.announce(&Observer::on_shuffle, step.place(), step.lanes,
-                            Passing{sources, values.bits, step.out().undefined});
+                            Shuffle{sources, values.bits, step.out().undefined});
 }
 
 /// Gives each lane `result(lane, partners)`, which is undefined if any partner brought an undefined value.

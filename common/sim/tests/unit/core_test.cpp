@@ -4,8 +4,7 @@
 
 #include <random>
 
-#include "sim/core/card.hpp"
-#include "sim/core/flow.hpp"
+#include "sim/exec/flow.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -20,7 +19,7 @@ TEST_CASE("a bare name has no namespace, template or parameters") {
 
 TEST_CASE("after any mix of allocations and frees, each byte and each near miss leads to its own region") {
   std::mt19937 random(2);
-  Memory memory;
+  Memory memory(turing.memory_bytes);
   std::vector<Region*> live;
   size_t used = 0;
   for (int step = 0; step < 4000; ++step) {
@@ -35,7 +34,7 @@ TEST_CASE("after any mix of allocations and frees, each byte and each near miss 
       live.pop_back();
     }
   }
-  CHECK(memory.free_bytes() == card::memory_bytes - used);
+  CHECK(memory.free_bytes() == turing.memory_bytes - used);
   CHECK(memory.allocate({}, memory.free_bytes() + 1) == nullptr);
   for (Region* region : live) {
     CHECK(region->address % 256 == 0);

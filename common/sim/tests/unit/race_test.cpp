@@ -80,7 +80,7 @@ class Trial {
     device_.announce(&Observer::on_work_end, work);
   }
 
-  [[nodiscard]] bool found_race() const { return !watched_.casebook.recorded().empty(); }
+  [[nodiscard]] bool found_race() const { return !watched_.diagnostics.recorded().empty(); }
 
   Model model;
 

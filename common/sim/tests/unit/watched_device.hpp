@@ -3,16 +3,16 @@
 #pragma once
 
 #include "sim/checkers/checker.hpp"
-#include "sim/core/device.hpp"
+#include "sim/device/device.hpp"
 
 namespace warpschool::sim {
 
-/// Announce on `device`, and read the findings in `casebook`.
+/// Announce on `device`, and read the findings in `diagnostics`.
 struct WatchedDevice {
-  Device device;                    ///< Announces.
-  Casebook casebook{device.lines};  ///< Collects.
+  Device device{turing};                  ///< Announces.
+  Diagnostics diagnostics{device.lines};  ///< Collects.
   /// Listen.
-  std::vector<std::unique_ptr<Checker>> checkers = attach_checkers(casebook, device.observers);
+  std::vector<std::unique_ptr<Checker>> checkers = attach_checkers(diagnostics, device.observers);
 };
 
 }  // namespace warpschool::sim

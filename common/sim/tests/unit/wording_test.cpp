@@ -16,7 +16,7 @@ std::string message_for(WatchedDevice& watched, BadAccess::Reason reason, const 
   watched.device.announce(&Observer::on_bad_access,
                           BadAccess{reason, thread, Action::load, region.address + offset, width, &region});
   watched.device.announce(&Observer::on_work_end, work);
-  const report::Finding& finding = watched.casebook.recorded().at(0);
+  const report::Finding& finding = watched.diagnostics.recorded().at(0);
   return finding.title + ": " + finding.notes.at(0).text;
 }
 

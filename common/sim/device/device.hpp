@@ -1,0 +1,62 @@
+/// @file
+/// The state of the simulated card that outlives a launch.
+#pragma once
+
+#include <cstdio>
+#include <vector>
+
+#include "sim/device/device_spec.hpp"
+#include "sim/device/events.hpp"
+#include "sim/device/memory.hpp"
+#include "sim/device/origins.hpp"
+
+namespace warpschool::sim {
+
+/// Thrown to end a kernel, after the reason has been announced.
+struct KernelFault {
+  /// The classes that a real card tells apart.
+  enum class Kind { illegal_address, misaligned_address, assertion, timeout, unsupported, failure };
+  Kind kind;  ///< Which of them.
+};
+
+/// How many warp instructions may still run. Counting these, and not seconds, ends an endless loop in the
+/// same way on every machine.
+struct Budget {
+  uint64_t limit = uint64_t{1} << 30;  ///< The allowance.
+  bool is_per_block = true;            ///< Whether each block that ends renews it.
+  uint64_t renewed_at = 0;             ///< Device::instructions when it was last renewed.
+};
+
+/// The card.
+struct Device {
+  /// Makes an idle card of this kind.
+  explicit Device(const DeviceSpec& its_spec) : spec(its_spec) {}
+
+  DeviceSpec spec;                               ///< Its limits.
+  Memory memory{spec.memory_bytes};              ///< Its allocations and variables.
+  Lines lines;                                   ///< The user's source lines.
+  Origins origins;                               ///< Where undefined values came from.
+  std::vector<Observer*> observers;              ///< Who listens.
+  std::vector<Observer*> instruction_observers;  ///< Those of them that want each instruction.
+  Budget budget;                                 ///< When to give up.
+  uint64_t instructions = 0;                     ///< Warp instructions run so far.
+  std::FILE* printf_output = stdout;             ///< Where a kernel's printf goes; null for nowhere.
+  bool has_dropped_output = false;               ///< Whether any went nowhere.
+
+  /// Tells every observer: `announce(&Observer::on_barrier, place)`.
+  template <class... Parameters, class... Arguments>
+  void announce(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
+    for (Observer* observer : observers) (observer->*event)(arguments...);
+  }
+
+  /// Frees a region, and says so.
+  void release(Region& region, const Actor& actor) {
+    announce(&Observer::on_release, region, actor);
+    memory.release(region, actor.line);
+  }
+
+  /// Whether the budget is spent.
+  [[nodiscard]] bool is_over_budget() const { return instructions - budget.renewed_at > budget.limit; }
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,298 @@
+/// @file
+/// What the simulator announces while a program runs. The core only says what happened; the checkers listen,
+/// decide what it means and put it into words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/device/lanes.hpp"
+#include "sim/device/region.hpp"
+
+namespace warpschool::sim {
+
+/// The size of a grid or a block, or an index into one.
+struct Dim3 {
+  uint32_t x = 1;  ///< Varies fastest.
+  uint32_t y = 1;  ///< The second dimension.
+  uint32_t z = 1;  ///< Varies slowest.
+
+  /// How many elements a grid or block of this size has.
+  [[nodiscard]] uint64_t count() const { return uint64_t{x} * y * z; }
+  /// The index of its nth element.
+  [[nodiscard]] Dim3 index_of(uint64_t n) const {
+    return {static_cast<uint32_t>(n % x), static_cast<uint32_t>(n / x % y), static_cast<uint32_t>(n / x / y)};
+  }
+};
+
+/// For each stream, how many of its pieces of work are known to have finished.
+using StreamClock = std::vector<uint64_t>;
+
+/// One piece of work in a stream: a kernel launch, a copy or a fill.
+struct Work {
+  std::string name;                 ///< The kernel's bare name, or the runtime call's.
+  LineId line = no_line;            ///< The host line that queued it.
+  bool is_kernel = false;           ///< False for a copy or a fill.
+  Dim3 grid;                        ///< For a kernel.
+  Dim3 block;                       ///< For a kernel.
+  size_t stream = 0;                ///< 0 for the default stream.
+  StreamClock clock;                ///< What must finish before it starts, and itself.
+  bool is_alone = false;            ///< All other work is certain to run wholly before or wholly after it.
+  std::string symbol;               ///< For a kernel: its mangled name.
+  size_t dynamic_shared_bytes = 0;  ///< For a kernel: for each block.
+};
+
+/// Where in the grid, and in the source, something happens.
+struct Place {
+  uint64_t block = 0;     ///< Counted through the grid, x fastest.
+  int warp = 0;           ///< Within the block.
+  LineId line = no_line;  ///< The user's innermost line.
+
+  /// The number within the block of the thread in this lane.
+  [[nodiscard]] int thread(int lane) const { return warp * warp_size + lane; }
+};
+
+/// What an access does to memory.
+enum class Action : uint8_t { load, store, atomic };
+
+/// The threads with which an access or a fence may communicate.
+enum class Scope : uint8_t {
+  none,    ///< A plain access: none.
+  block,   ///< Its own block's.
+  device,  ///< All.
+};
+
+/// How an instruction takes part in the memory model.
+struct Ordering {
+  Scope scope = Scope::none;  ///< Not `none` for an atomic or volatile access, which PTX calls strong.
+  bool is_volatile = false;   ///< Strong only by being volatile.
+  bool releases = false;      ///< It acts as if a fence came first.
+};
+
+/// One instruction's access to one region, by up to 32 lanes. It is in bounds, and about to happen.
+struct Access {
+  Place place;                       ///< Whose.
+  Action action;                     ///< What it does.
+  Ordering ordering;                 ///< What it promises.
+  Region& region;                    ///< What it touches.
+  const PerLane<uint64_t>& offsets;  ///< Where in the region each lane's first byte is.
+  LaneMask lanes;                    ///< Which lanes take part.
+  size_t width;                      ///< Bytes for each lane.
+  /// The instruction belongs to cooperative groups, whose authors know when a warp's lanes move in step.
+  bool trusts_warp = false;
+  bool continues = false;  ///< Other lanes of this instruction touched another region just before.
+};
+
+/// What a shuffle has passed between a warp's lanes.
+struct Shuffle {
+  const PerLane<uint8_t>& sources;  ///< The lane that each lane has read.
+  const PerLane<uint64_t>& values;  ///< What each lane brought.
+  LaneMask undefined;               ///< The lanes whose result is undefined.
+};
+
+/// A runtime call's read or write of device memory, about to happen.
+struct Transfer {
+  Action action;         ///< A load or a store.
+  const Region& region;  ///< What it touches.
+  size_t offset;         ///< Its first byte.
+  size_t bytes;          ///< Its length.
+};
+
+/// Host code touches managed or pinned memory that queued work may use.
+struct HostTouch {
+  Action action = Action::load;  ///< A load or a store.
+  uint64_t address = 0;          ///< One byte of it.
+  LineId line = no_line;         ///< The host's line.
+  StreamClock queued;            ///< Counts all work that had been queued by then.
+};
+
+/// Who does something: a kernel's thread, or the host.
+struct Actor {
+  LineId line = no_line;  ///< At which line.
+  uint64_t block = 0;     ///< For a thread: its block.
+  int thread = -1;        ///< Its number in the block, or -1 for the host.
+  std::string call;       ///< For the host: the runtime call, or empty for the program's own code.
+
+  /// The thread in one lane of a warp.
+  static Actor in(const Place& place, int lane) { return {place.line, place.block, place.thread(lane)}; }
+};
+
+/// Two accesses to one place that nothing orders. The running work makes the later one.
+struct Race {
+  const Label& memory;    ///< What they touch.
+  uint64_t offset;        ///< Where in it.
+  size_t width;           ///< In bytes.
+  Actor earlier;          ///< Who came first in this run.
+  Action earlier_action;  ///< A load or a store.
+  Actor later;            ///< Who came second.
+  Action later_action;    ///< A load or a store.
+  bool spans_work;        ///< Whether the earlier one belongs to another launch or copy.
+};
+
+/// What a test harness knows of a buffer's values.
+struct Layout {
+  size_t number_bytes = 0;   ///< The size of one number. An element may hold several.
+  bool is_integral = false;  ///< Whether they are ints.
+  int row_length = 0;        ///< Not 0 for a row-major matrix.
+  int column_length = 0;     ///< Not 0 for a column-major one.
+};
+
+/// An access that cannot be carried out.
+struct BadAccess {
+  /// Why not.
+  enum class Reason {
+    outside,         ///< It is not wholly inside the region.
+    misaligned,      ///< Its address is no multiple of its width.
+    freed,           ///< The region has been freed.
+    read_only,       ///< It writes constant memory.
+    unmapped,        ///< The address is null, the host's, or made up.
+    device_on_host,  ///< The host follows a device pointer.
+  };
+
+  Reason reason;         ///< Why not.
+  Actor actor;           ///< Whose.
+  Action action;         ///< What it would do.
+  uint64_t address;      ///< Its first byte.
+  size_t width;          ///< In bytes; 0 when unknown.
+  const Region* region;  ///< The region that it was meant for, if any.
+};
+
+/// Where an undefined value came from.
+struct Origin {
+  /// The ways in which one arises.
+  enum class Cause { unset_variable, unwritten_memory, absent_lane };
+
+  Cause cause = Cause::unset_variable;  ///< How it arose.
+  Actor actor;                          ///< The first to meet it at that line.
+  Dim3 grid;                            ///< Of that thread's launch.
+  Dim3 block;                           ///< Of that thread's launch.
+  Label memory;                         ///< For unwritten memory: which.
+  size_t offset = 0;                    ///< For unwritten memory: where.
+  size_t width = 0;                     ///< For unwritten memory: how many bytes.
+  int source_lane = 0;                  ///< For an absent lane: which.
+  bool source_is_live = false;          ///< For an absent lane: it is running, but outside the mask.
+};
+
+/// An undefined value comes to matter.
+struct UndefinedUse {
+  /// How it matters.
+  enum class Use { address, branch, printed, output, copied_to_host };
+
+  Use use;                         ///< How it matters.
+  const Origin& origin;            ///< Where it came from.
+  Actor actor;                     ///< Who uses it.
+  const Region* region = nullptr;  ///< For an output or a copy: the region that holds it.
+  size_t offset = 0;               ///< Where in that region.
+};
+
+/// A warp-wide instruction whose mask is wrong.
+struct MaskFault {
+  Actor actor;            ///< A thread that runs the instruction.
+  std::string operation;  ///< Such as "shuffle".
+  LaneMask mask;          ///< The mask that it gives.
+  Actor awaited;          ///< A thread in the mask that waits elsewhere; the host if the actor is not in it.
+  bool awaited_at_barrier;  ///< Whether it waits at a barrier and not at another warp-wide instruction.
+};
+
+/// Something that ends a kernel or the program at once.
+struct Stop {
+  /// What.
+  enum class Reason {
+    assertion,
+    trap,
+    bad_call,
+    stack_overflow,
+    endless_loop,
+    budget_spent,
+    deadlock,
+    unsupported
+  };
+
+  Reason reason;       ///< What.
+  Actor actor;         ///< Who was running.
+  std::string detail;  ///< The failed condition, the blocks that fill the card, or what is not supported.
+};
+
+/// A runtime call that returns an error.
+struct ApiError {
+  Actor actor;              ///< Which call, where.
+  int code;                 ///< The cudaError_t.
+  std::string name;         ///< Such as "cudaErrorInvalidValue".
+  std::string explanation;  ///< What was wrong with the call, with its numbers.
+  bool is_launch;           ///< Whether it refused to launch a kernel.
+  bool is_out_of_memory;    ///< The card is full, which need not be the program's fault.
+};
+
+struct Instruction;
+
+/// Listens to the simulator. Override only what you need.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// Whether it listens to on_instruction(). That slows the simulator down, so it must be asked for.
+  [[nodiscard]] virtual bool wants_instructions() const { return false; }
+
+  /// A test harness describes an input or an output of the next call.
+  virtual void on_layout(const Region&, const Layout&) {}
+  /// A test harness calls the code under test; `is_repeat` if with the same size as the last time.
+  virtual void on_call_begin(bool /*is_repeat*/) {}
+  /// That call has returned and its work has run.
+  virtual void on_call_end() {}
+  /// The program ends.
+  virtual void on_exit() {}
+
+  /// A region has been allocated.
+  virtual void on_allocate(const Region&) {}
+  /// A region is about to be freed or to go out of use.
+  virtual void on_release(const Region&, const Actor&) {}
+  /// A runtime call fails.
+  virtual void on_api_error(const ApiError&) {}
+  /// The program shows that it has seen this error code, by fetching it or asking for its name.
+  virtual void on_error_noticed(int /*code*/) {}
+
+  /// A piece of work starts. It stays alive until on_work_end().
+  virtual void on_work_begin(const Work&) {}
+  /// It has finished, or been stopped.
+  virtual void on_work_end(const Work&) {}
+  /// The host has waited for all work so far.
+  virtual void on_idle() {}
+  /// A copy or a fill touches a region.
+  virtual void on_transfer(const Transfer&) {}
+  /// The host touches memory while work that may use it has not run.
+  virtual void on_host_touch(const HostTouch&) {}
+
+  /// A block starts, or goes on after giving way to others. The events that follow are its own.
+  virtual void on_block_run(uint64_t /*block*/) {}
+  /// A warp that is in a long loop, or that polls, gives way to others here.
+  virtual void on_turn_end(const Place&) {}
+  /// All the block's threads have exited.
+  virtual void on_block_end(uint64_t /*block*/) {}
+  /// These lanes are about to run an instruction. All lanes that come to a branch run it, taken or not.
+  virtual void on_instruction(const Place&, const Instruction&, LaneMask) {}
+  /// Lanes touch memory.
+  virtual void on_access(const Access&) {}
+  /// All live threads of the block pass a barrier.
+  virtual void on_barrier(const Place&) {}
+  /// These lanes pass a `__syncwarp` together; `is_whole_warp` if no other lane is live.
+  virtual void on_warp_sync(const Place&, LaneMask, bool /*is_whole_warp*/) {}
+  /// These lanes run a fence.
+  virtual void on_fence(const Place&, LaneMask, Scope) {}
+  /// These lanes have run a shuffle.
+  virtual void on_shuffle(const Place&, LaneMask, const Shuffle&) {}
+  /// The race checker has found a race. Only Diagnostics::race_observer is told. The program goes on.
+  virtual void on_race(const Race&) {}
+  /// An undefined value matters. The program goes on.
+  virtual void on_undefined_use(const UndefinedUse&) {}
+
+  /// An access cannot be carried out. This and the events below end the kernel.
+  virtual void on_bad_access(const BadAccess&) {}
+  /// Two threads of a block wait at different barriers.
+  virtual void on_barrier_mismatch(const Actor&, const Actor&) {}
+  /// A mask is wrong.
+  virtual void on_mask_fault(const MaskFault&) {}
+  /// Anything else ends it.
+  virtual void on_stop(const Stop&) {}
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,74 @@
+/// @file
+/// The address space that kernels see.
+///
+/// Device addresses are numbers at which the host has nothing mapped, so a host that follows one crashes and
+/// can be told why. Regions lie far apart, so an overrun lands in a gap and never in a neighbour.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "sim/device/region.hpp"
+
+namespace warpschool::sim {
+
+/// Shared and local addresses are 32-bit offsets. Adding its window makes one a generic pointer.
+inline constexpr uint64_t shared_window = 0x1f00'0000'0000;
+inline constexpr uint64_t local_window = 0x1f01'0000'0000;      ///< Likewise for local addresses.
+inline constexpr uint64_t function_window = 0x1f02'0000'0000;   ///< Function pointers count up from here.
+inline constexpr uint64_t parameter_window = 0x1f03'0000'0000;  ///< The kernel's arguments start here.
+
+/// Each shared or local variable has a slot of 2^slot_bits bytes in its window, and starts at its middle.
+inline constexpr int slot_bits = 20;
+/// How many slots a window has.
+inline constexpr size_t slot_count = size_t{1} << (32 - slot_bits);
+/// The offset at which the variable in this slot starts.
+constexpr uint64_t slot_offset(size_t slot) { return (2 * slot + 1) << (slot_bits - 1); }
+/// Whether a generic address lies in the window.
+constexpr bool in_window(uint64_t address, uint64_t window) { return address >> 32 == window >> 32; }
+/// The slot in which an address in a window lies.
+constexpr size_t slot_of(uint64_t address) { return static_cast<uint32_t>(address) >> slot_bits; }
+
+/// Every region that is neither shared nor local.
+class Memory {
+ public:
+  /// Starts empty, with room for so many bytes of device memory.
+  explicit Memory(size_t capacity) : capacity_(capacity) {}
+
+  /// Whether an address is in the range that device allocations come from.
+  static bool is_device_address(uint64_t address);
+
+  /// Adds a region of device, managed or pinned memory, or returns null if there is no room for it.
+  Region* allocate(const Label& label, size_t bytes);
+
+  /// Adds a region for memory that the host has already.
+  Region& adopt(const Label& label, size_t bytes, void* host_memory);
+
+  /// Frees a region. The most recently freed device regions can still be found.
+  void release(Region& region, LineId line);
+
+  /// The region that holds this address, freed or not; or null.
+  Region* find(uint64_t address);
+
+  /// The region that an address was most likely meant to point into; or null if it is near none.
+  Region* nearest(uint64_t address);
+
+  /// Device memory that is not in use.
+  [[nodiscard]] size_t free_bytes() const;
+
+  /// Every region, by address.
+  [[nodiscard]] const auto& regions() const { return regions_; }
+
+ private:
+  uint64_t pick_address(size_t bytes);
+  Region* map_host_pages(const Label& label, size_t bytes);
+
+  std::map<uint64_t, std::unique_ptr<Region>> regions_;
+  std::deque<uint64_t> freed_;
+  size_t capacity_;
+  size_t used_bytes_ = 0;
+  uint64_t spread_ = 0;
+};
+
+}  // namespace warpschool::sim

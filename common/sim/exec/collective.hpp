@@ -1,0 +1,28 @@
+/// @file
+/// Warp-wide instructions: shuffles, votes and `__syncwarp`.
+///
+/// Each lane names, in a mask, the lanes that it expects. It waits until all of those that have not exited
+/// have reached an instruction of the same kind with the same mask, even on another side of a branch. So no
+/// result depends on where lanes happen to meet again.
+#pragma once
+
+#include "sim/exec/step.hpp"
+
+namespace warpschool::sim {
+
+/// The handler of every such instruction. Its first input is the value that it brings and its last is the
+/// mask. Instruction::finish runs once the lanes have met, and finds what they brought in Warp::exchange.
+void join_collective(Step& step);
+
+/// Finishes the instructions whose lanes have all come, and returns whether there were any.
+bool finish_collectives(Grid& grid, Block& block, Warp& warp);
+
+/// Ends the kernel because this path waits for lanes that will never come.
+[[noreturn]] void stop_at_collective(Grid& grid, Block& block, Warp& warp, const Path& waiting);
+
+/// For Instruction::finish: the lanes that took part together with this one.
+inline LaneMask partners_of(const Step& step, int lane) {
+  return step.warp.exchange.masks[lane] & step.warp.live;
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,52 @@
+/// @file
+/// A kernel or device function, decoded for execution.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "sim/exec/instruction.hpp"
+#include "sim/ptx/declared_arrays.hpp"
+
+namespace warpschool::sim {
+
+struct Function;
+struct Unit;
+
+/// Memory that each thread has for each call of a function: a local array, or a parameter.
+struct LocalVariable {
+  size_t size = 0;  ///< In bytes.
+  size_t lead = 0;  ///< Unusable bytes before it, which give it the alignment that it had on the stack.
+  std::optional<uint32_t> address_register;      ///< If its address is taken: the register that holds it.
+  const ptx::DeclaredArray* declared = nullptr;  ///< If it is known to have several dimensions.
+};
+
+/// One call of a function.
+struct CallSite {
+  Function* callee = nullptr;       ///< Null for a call through a pointer, or of a built-in such as printf.
+  std::vector<uint32_t> arguments;  ///< The caller's local variables that hold them.
+  std::vector<uint32_t> results;    ///< The caller's local variable that receives it, if there is one.
+};
+
+/// A function. Only `unit`, `syntax` and `number` are set until Program::decode() is asked for it.
+struct Function {
+  Unit* unit = nullptr;                   ///< The module that defines it.
+  const ptx::Function* syntax = nullptr;  ///< As it was parsed.
+  size_t number = 0;                      ///< Among all the program's functions.
+
+  std::vector<Instruction> code;         ///< The last one always leaves.
+  std::vector<Register> constants;       ///< The numbers that its instructions use.
+  uint32_t register_count = 0;           ///< In each frame.
+  std::vector<LocalVariable> locals;     ///< A device function's parameters come first, then its result.
+  std::vector<CallSite> calls;           ///< Indexed by Instruction::target.
+  std::set<size_t> shared_slots;         ///< The shared variables that it names.
+  std::vector<std::string> unsupported;  ///< Instructions that could not be decoded, by Instruction::target.
+};
+
+/// Where each of a kernel's parameters lies in its argument bytes, and after the last, their total size.
+std::vector<size_t> parameter_offsets(const ptx::Function& kernel);
+
+/// A function's or variable's name as the source spells it, without namespace, template or parameters.
+std::string bare_name(const std::string& mangled);
+
+}  // namespace warpschool::sim

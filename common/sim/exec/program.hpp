@@ -1,0 +1,93 @@
+/// @file
+/// The device code of a process: its modules, linked by name.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "sim/device/device.hpp"
+#include "sim/exec/function.hpp"
+
+namespace warpschool::sim {
+
+/// Thrown for something that the simulator lacks; the message names it.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What a name in PTX stands for.
+struct Symbol {
+  uint64_t address = 0;          ///< As an instruction gets it: an offset for a shared variable.
+  Region* region = nullptr;      ///< For a global or constant variable.
+  Function* function = nullptr;  ///< For a function.
+  size_t shared_slot = 0;        ///< For a shared variable; never 0.
+};
+
+/// Symbols by name.
+using Symbols = std::unordered_map<std::string, Symbol>;
+
+/// One loaded module.
+struct Unit {
+  ptx::Module module;                     ///< As it was parsed.
+  Symbols symbols;                        ///< What it defines.
+  Symbols* linked = nullptr;              ///< What the modules linked with it let others see.
+  std::map<int, std::string> user_files;  ///< Those of its files that are the user's.
+  ptx::DeclaredArrays arrays;             ///< Its multi-dimensional arrays, if it has debug information.
+
+  /// The symbol that a name in this module means, or null.
+  [[nodiscard]] const Symbol* find(const std::string& name) const;
+};
+
+/// The slot of dynamic shared memory, which all `extern __shared__` arrays name.
+inline constexpr size_t dynamic_shared_slot = 1;
+
+/// All device code.
+class Program {
+ public:
+  /// Starts with no code. Variables will live in the device's memory.
+  explicit Program(Device& device) : device_(device) {}
+
+  /// Loads modules that were linked together, and sets up their variables. The texts must stay alive.
+  /// @throws ptx::ParseError, Unsupported
+  std::vector<Unit*> load(const std::vector<std::string_view>& texts);
+
+  /// Learns the shapes of arrays from the `-G` build of the modules that will be loaded, which lack them.
+  /// @throws ptx::ParseError
+  void borrow_shapes(std::string_view debug_text);
+
+  /// Makes a function ready to run, unless it is already.
+  /// @throws ptx::ParseError
+  Function& decode(Function& function);
+
+  /// The function that a pointer points to, or null.
+  Function* function_at(uint64_t address);
+
+  /// Gives a variable of this module its memory, or its slot if it is shared.
+  Symbol define(const Unit& unit, const ptx::Variable& variable);
+
+  /// The shared variable in a slot, or null. Label::end is its size.
+  [[nodiscard]] const Label* shared_variable(size_t slot) const;
+
+  /// The bytes of static shared memory that a kernel and the functions that it calls declare.
+  size_t static_shared_bytes(Function& kernel);
+
+  /// Every `__managed__` variable.
+  [[nodiscard]] const std::vector<Region*>& managed_variables() const { return managed_variables_; }
+
+  /// The device that it runs on.
+  [[nodiscard]] Device& device() const { return device_; }
+
+ private:
+  void define_symbols(Unit& unit);
+
+  Device& device_;
+  std::deque<Unit> units_;
+  ptx::DeclaredArrays borrowed_arrays_;
+  std::deque<Symbols> linked_symbols_;
+  std::deque<Function> functions_;
+  std::vector<Region*> managed_variables_;
+  std::deque<Label> shared_variables_{{}, {.space = Space::shared, .is_dynamic = true}};
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,79 @@
+/// @file
+/// All that a handler needs in order to run one instruction.
+#pragma once
+
+#include "sim/exec/grid.hpp"
+
+namespace warpschool::sim {
+
+/// One path of one warp, at one instruction.
+struct Step {
+  /// Takes up a path that is not among the warp's parked ones.
+  Step(Grid& its_grid, Block& its_block, Warp& its_warp, const Path& taken)
+      : grid(its_grid), block(its_block), warp(its_warp) {
+    banks[static_cast<int>(Bank::warp)] = warp.registers.data();
+    banks[static_cast<int>(Bank::block)] = block.registers.data();
+    follow(taken);
+  }
+
+  /// Takes up a path that waits, so that the instruction at which it waits can be finished.
+  static Step resume(Grid& grid, Block& block, Warp& warp, const Path& waiting) {
+    Step step(grid, block, warp, waiting);
+    step.instruction = &waiting.previous();
+    step.lanes = waiting.lanes;
+    return step;
+  }
+
+  /// Any register.
+  [[nodiscard]] Register& operator[](Slot slot) const {
+    return banks[static_cast<int>(slot.bank)][slot.index];
+  }
+  /// The instruction's nth input.
+  [[nodiscard]] const Register& in(int n) const { return (*this)[instruction->inputs[n]]; }
+  /// The instruction's nth output.
+  [[nodiscard]] Register& out(int n = 0) const { return (*this)[instruction->outputs[n]]; }
+
+  /// The lanes in which a predicate is true, after its `!` if it has one.
+  [[nodiscard]] LaneMask true_lanes(Slot predicate) const {
+    const LaneMask set = (*this)[predicate].true_lanes();
+    return predicate.negated ? ~set : set;
+  }
+
+  /// Where this is.
+  [[nodiscard]] Place place() const {
+    return {block.number, warp.number,
+            instruction->line != no_line ? instruction->line : path.frame->call_line};
+  }
+
+  /// Moves the lanes that run the instruction to another place or state. The path's other lanes go on.
+  void send(Frame* frame, uint32_t next, Path::State state = Path::State::running) {
+    if (lanes == path.lanes) return follow({frame, next, lanes, state});
+    path.lanes &= ~lanes;
+    warp.park({frame, next, lanes, state});
+  }
+
+  /// Makes the lanes that run the instruction wait after it.
+  void wait(Path::State state) { send(path.frame, path.next, state); }
+
+  /// Ends the kernel, and says why.
+  [[noreturn]] void stop(Stop::Reason reason, const std::string& detail = "") const;
+
+  Grid& grid;                                ///< The launch.
+  Block& block;                              ///< The block.
+  Warp& warp;                                ///< The warp.
+  Path path;                                 ///< The path; `next` is already past the instruction.
+  const Instruction* instruction = nullptr;  ///< The instruction.
+  LaneMask lanes = 0;  ///< The lanes that run it: those of the path whose guard is true.
+
+ private:
+  void follow(const Path& taken) {
+    path = taken;
+    banks[static_cast<int>(Bank::frame)] = path.frame->registers.data();
+    // No instruction is decoded with a constant as its output.
+    banks[static_cast<int>(Bank::constant)] = const_cast<Register*>(path.frame->function->constants.data());
+  }
+
+  std::array<Register*, 4> banks{};
+};
+
+}  // namespace warpschool::sim

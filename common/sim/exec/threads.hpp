@@ -1,0 +1,84 @@
+/// @file
+/// The state of running threads: frames, paths, warps and blocks.
+#pragma once
+
+#include <memory>
+
+#include "sim/exec/function.hpp"
+
+namespace warpschool::sim {
+
+/// One call of a function by some lanes of a warp.
+struct Frame {
+  const Function* function = nullptr;  ///< What was called.
+  std::vector<Register> registers;     ///< Its registers.
+  std::vector<Region> locals;          ///< The memory of Function::locals.
+  LaneMask lanes = 0;                  ///< The lanes that have not left it yet.
+
+  Frame* caller = nullptr;     ///< Null for the kernel's own frame.
+  uint32_t return_to = 0;      ///< The instruction after the call, in the caller.
+  int depth = 0;               ///< How many frames lie above it.
+  LineId call_line = no_line;  ///< The user's innermost line among the calls that led here.
+  uint64_t call_chain = 0;     ///< A hash of those calls. It is equal in two warps that came the same way.
+};
+
+/// Lanes of one warp that are at the same instruction of the same frame.
+struct Path {
+  /// Whether they can go on.
+  enum class State : uint8_t {
+    running,
+    paused,         ///< Their turn is over.
+    polling,        ///< They wait in a loop for another thread, so all others should run first.
+    at_collective,  ///< They wait for the lanes that a shuffle, vote or `__syncwarp` names.
+    at_barrier,     ///< They wait for the whole block.
+  };
+
+  Frame* frame = nullptr;        ///< Their frame.
+  uint32_t next = 0;             ///< The instruction that they run next.
+  LaneMask lanes = 0;            ///< Which lanes.
+  State state = State::running;  ///< Whether they can go on.
+
+  /// The instruction that they ran last, if they did not jump here: the one at which they wait.
+  [[nodiscard]] const Instruction& previous() const { return frame->function->code[next - 1]; }
+};
+
+/// What lanes bring to a shuffle or a vote, kept until all of them have come.
+struct Exchange {
+  Register values;            ///< Each lane's value.
+  PerLane<LaneMask> masks{};  ///< Each lane's mask.
+};
+
+/// 32 threads of a block.
+struct Warp {
+  int number = 0;                   ///< Within its block.
+  LaneMask live = 0;                ///< The lanes that exist and have not exited.
+  std::vector<Path> paths;          ///< Every live lane is in one, except while it runs.
+  std::vector<Register> registers;  ///< The special registers of Bank::warp.
+  std::vector<Region*> stack;       ///< The local variable in each slot of the local window, or null.
+  Exchange exchange;                ///< For shuffles and votes.
+  std::array<uint64_t, 8> polls{};  ///< Hashes of what recent atomic and volatile reads saw.
+
+  /// Adds a path, or merges it with one that is at the same place.
+  void park(const Path& path) {
+    for (Path& other : paths) {
+      if (other.next == path.next && other.frame == path.frame && other.state == path.state) {
+        other.lanes |= path.lanes;
+        return;
+      }
+    }
+    paths.push_back(path);
+  }
+};
+
+/// One block of a launch.
+struct Block {
+  uint64_t number = 0;                          ///< Counted through the grid, x fastest.
+  std::vector<Warp> warps;                      ///< Its warps.
+  std::vector<Register> registers;              ///< The special registers of Bank::block.
+  std::vector<std::unique_ptr<Region>> shared;  ///< By slot of the shared window, once used.
+  bool has_read_flag = false;  ///< An atomic or volatile load has run since its last barrier.
+  int arrived = 0;             ///< At a barrier that counts: how many threads have come.
+  int arrived_true = 0;        ///< How many of them brought a true predicate.
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,79 @@
+/// @file
+/// Follows undefined values through instructions.
+#include "sim/exec/undefined.hpp"
+
+#include "sim/exec/flow.hpp"
+
+namespace warpschool::sim {
+
+Taint taint_in_use(const Step& step, const Register& value, int lane) {
+  const Taint taint = value.taint(lane);
+  if (taint != never_written) return taint;
+  return new_taint(step, lane, Origin::Cause::unset_variable, "", [](Origin&) {});
+}
+
+Taint taint_of_load(const Step& step, int lane, const Region& region, size_t offset, size_t width) {
+  const Taint taint = region.taint_of(offset, width);
+  if (taint != never_written) return taint;
+  return new_taint(step, lane, Origin::Cause::unwritten_memory, region.label.name, [&](Origin& origin) {
+    origin.memory = region.label;
+    origin.offset = offset % region.size;  // A local region holds one copy for each lane.
+    origin.width = width;
+  });
+}
+
+void propagate_taints(const Step& step, LaneMask ignore) {
+  LaneMask undefined = 0;
+  for (int n = 0; n < step.instruction->input_count; ++n) undefined |= step.in(n).undefined;
+  undefined &= step.lanes & ~ignore;
+  for_each_lane(undefined, [&](int lane) {
+    int input = 0;
+    while (!has_lane(step.in(input).undefined, lane)) ++input;
+    const Taint taint = (taint_in_use(step, step.in(input), lane) & ~masked) | computed;
+    for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).set_taint(lane, taint);
+  });
+  for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).undefined &= ~step.lanes | undefined;
+}
+
+void copy_taints(Register& to, const Register& from, LaneMask lanes) {
+  const LaneMask undefined = from.undefined & lanes;
+  for_each_lane(undefined, [&](int lane) { to.set_taint(lane, from.taint(lane)); });
+  to.undefined &= ~lanes | undefined;
+}
+
+void announce_use(const Step& step, UndefinedUse::Use use, Taint taint, int lane) {
+  const Device& device = step.grid.device;
+  device.announce(&Observer::on_undefined_use,
+                  UndefinedUse{use, device.origins[taint], Actor::in(step.place(), lane)});
+}
+
+void pass_undefined_guard(Step& step) {
+  const Instruction& instruction = *step.instruction;
+  const Register& guard = step[instruction.guard];
+  const LaneMask unsure = guard.undefined & step.path.lanes;
+
+  std::optional<PureBranch> pure_branch;
+  if (instruction.flow == Flow::branch) {
+    pure_branch = find_pure_branch(step.grid.program, *step.path.frame->function, step.path.next - 1);
+  } else if (instruction.flow == Flow::next && !instruction.has_effect) {
+    pure_branch = {step.path.next,
+                   {instruction.outputs.begin(), instruction.outputs.begin() + instruction.output_count}};
+  }
+  if (!pure_branch) {
+    const int lane = first_lane(unsure);
+    return announce_use(step, UndefinedUse::Use::branch, taint_in_use(step, guard, lane), lane);
+  }
+
+  for_each_lane(unsure, [&](int lane) {
+    const Taint taint = taint_in_use(step, guard, lane) | computed;
+    for (const Slot slot : pure_branch->written) step[slot].set_taint(lane, taint);
+  });
+  const LaneMask sure = step.lanes & ~unsure;
+  if (instruction.flow == Flow::branch) {
+    step.lanes = unsure;
+    step.send(step.path.frame, pure_branch->end);
+  }
+  step.lanes = sure;
+}
+
+}  // namespace warpschool::sim

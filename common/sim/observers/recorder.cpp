@@ -1,0 +1,69 @@
+/// @file
+/// The rules by which a long trace is cut.
+#include "sim/observers/recorder.hpp"
+
+#include <utility>
+
+namespace warpschool::sim::trace {
+namespace {
+
+/// Blocks that wait for each other stay open together, by the thousand. This bounds their memory.
+constexpr size_t most_open_events = 100'000;
+
+}  // namespace
+
+void Recorder::begin_launch(const Work& work) {
+  work_ = &work;
+  ++launch_;
+  events_in_launch_ = blocks_in_launch_ = 0;
+}
+
+void Recorder::end_launch() {
+  for (const auto& [block, log] : std::exchange(open_blocks_, {})) close_block(block, log);
+  work_ = nullptr;
+}
+
+void Recorder::end_block(uint64_t block) {
+  BlockLog& log = open_blocks_[block];
+  log.has_ended = true;
+  close_block(block, log);
+  open_blocks_.erase(block);
+}
+
+Event* Recorder::add(std::string_view kind, const Place& place, LaneMask lanes) {
+  const uint64_t time = time_++;
+  BlockLog& log = open_blocks_[place.block];
+  log.is_cut |= log.events.size() == most_events_in_block || open_events_ == most_open_events;
+  if (log.is_cut) return nullptr;
+  ++open_events_;
+  return &log.events.emplace_back(Event{time, kind, place, lanes});
+}
+
+void Recorder::add(const Fault& fault) {
+  if (!kinds_of_fault_.insert(fault.kind).second) return;
+  for (const Participant& participant : fault.participants) {
+    const auto open = open_blocks_.find(participant.actor.block);
+    if (open != open_blocks_.end()) open->second.has_fault = true;
+  }
+  if (work_ != nullptr) introduce_launch();
+  file.write_fault(launch_, time_, fault);
+}
+
+void Recorder::close_block(uint64_t block, const BlockLog& log) {
+  open_events_ -= log.events.size();
+  const bool has_room = launch_ < most_launches && events_ < most_events &&
+                        events_in_launch_ < most_events_in_launch &&
+                        blocks_in_launch_ < most_blocks_in_launch;
+  if (!has_room && !log.has_fault) return file.write_cut();
+  introduce_launch();
+  file.write_block(launch_, block, log);
+  events_ += log.events.size();
+  events_in_launch_ += log.events.size();
+  ++blocks_in_launch_;
+}
+
+void Recorder::introduce_launch() {
+  if (std::exchange(introduced_launch_, launch_) != launch_) file.write_launch(launch_, *work_);
+}
+
+}  // namespace warpschool::sim::trace

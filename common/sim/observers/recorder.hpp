@@ -1,0 +1,54 @@
+/// @file
+/// Decides how much of one call goes into its trace.
+#pragma once
+
+#include "sim/observers/trace_file.hpp"
+
+namespace warpschool::sim::trace {
+
+/// Holds each block's events until the block ends, and then writes them if there is room. A fault may arise
+/// in the thousandth block, so the block that a fault points to is written even if there is none.
+class Recorder {
+ public:
+  static constexpr size_t most_events_in_block = 2'000;   ///< A block's later events are left out.
+  static constexpr size_t most_events_in_launch = 2'000;  ///< After this many, further blocks are left out.
+  static constexpr size_t most_blocks_in_launch = 64;     ///< Likewise.
+  static constexpr size_t most_events = 6'000;            ///< After this many, further launches are left out.
+  static constexpr int most_launches = 24;                ///< Likewise.
+
+  /// Starts a trace in this file, in place of any that it holds.
+  Recorder(const char* path, const Diagnostics& diagnostics) : file(path, diagnostics) {}
+
+  /// A kernel starts. `work` must stay alive until end_launch().
+  void begin_launch(const Work& work);
+  /// It has finished or been stopped, and its unfinished blocks are written.
+  void end_launch();
+  /// A block starts or goes on.
+  void run_block(uint64_t block) { open_blocks_.try_emplace(block); }
+  /// All of a block's threads have exited.
+  void end_block(uint64_t block);
+
+  /// Adds an event to its block, and returns it to be filled in before the next call; or null if it is cut.
+  Event* add(std::string_view kind, const Place& place, LaneMask lanes);
+  /// Writes a fault if it is the first of its kind, as a finding is.
+  void add(const Fault& fault);
+
+  TraceFile file;  ///< Where it all goes.
+
+ private:
+  void close_block(uint64_t block, const BlockLog& log);
+  void introduce_launch();
+
+  const Work* work_ = nullptr;
+  int launch_ = none;
+  int introduced_launch_ = none;
+  uint64_t time_ = 0;
+  std::map<uint64_t, BlockLog> open_blocks_;
+  size_t open_events_ = 0;
+  size_t events_ = 0;
+  size_t events_in_launch_ = 0;
+  size_t blocks_in_launch_ = 0;
+  std::set<std::string_view> kinds_of_fault_;
+};
+
+}  // namespace warpschool::sim::trace

@@ -1,0 +1,27 @@
+/// @file
+/// Tallies what kernels do, so that a test can tell whether they, and not the host, did the work.
+#pragma once
+
+#include "sim/device/events.hpp"
+#include "sim/hooks.h"
+
+namespace warpschool::sim {
+
+/// Only a lesson knows which technique it asks for, so this counts and the harness judges.
+class Technique : public Observer {
+ public:
+  void on_access(const Access& access) override {
+    const Space space = access.region.label.space;
+    if (space == Space::shared || space == Space::local) return;
+    auto& tally = access.action == Action::load ? work.bytes_loaded : work.bytes_stored;
+    tally += access.width * std::popcount(access.lanes);
+  }
+
+  void on_shuffle(const Place& /*place*/, LaneMask /*lanes*/, const Shuffle& /*passing*/) override {
+    ++work.shuffles;
+  }
+
+  WarpsimWork work{};  ///< The tallies.
+};
+
+}  // namespace warpschool::sim

@@ -1,0 +1,192 @@
+/// @file
+/// Listens to the simulator for `profile --html`. It finds no faults, and is not among the observers unless
+/// WARPSIM_TRACE names a file.
+///
+/// Each call of a test starts the file anew. Tests stop at the first case that fails, so the trace that is
+/// left is the one in which the finding arose.
+#include <utility>
+
+#include "report/journal.hpp"
+#include "sim/checkers/checker.hpp"
+#include "sim/device/memory.hpp"
+#include "sim/observers/recorder.hpp"
+#include "sim/observers/traffic.hpp"
+
+namespace warpschool::sim::trace {
+namespace {
+
+std::string_view kind_of(Action action) {
+  return action == Action::load ? "load" : action == Action::store ? "store" : "atomic";
+}
+
+/// A thread's own variables and the kernel's parameters are not drawn.
+bool is_drawn(const Region& region) {
+  return region.label.space != Space::local && region.address != parameter_window;
+}
+
+/// The offset from the first byte that may be used, and not from the guard band before it.
+int64_t offset_in(const Label& memory, uint64_t offset) {
+  return static_cast<int64_t>(offset - memory.begin);
+}
+
+class Tracer : public Checker {
+ public:
+  explicit Tracer(Diagnostics& its_diagnostics) : Checker(its_diagnostics) {
+    if (path_ == nullptr) return;
+    recorder_.emplace(path_, diagnostics);
+    diagnostics.race_observer = this;
+  }
+
+  [[nodiscard]] bool is_wanted() const override { return path_ != nullptr; }
+
+  void on_layout(const Region& region, const Layout& layout) override {
+    layouts_.emplace_back(&region, layout);
+  }
+
+  void on_call_begin(bool /*is_repeat*/) override {
+    recorder_.emplace(path_, diagnostics);
+    for (const auto& [region, layout] : std::exchange(layouts_, {}))
+      recorder_->file.number_of(*region, layout);
+  }
+
+  void on_work_begin(const Work& work) override {
+    if (work.is_kernel) recorder_->begin_launch(work);
+  }
+  void on_work_end(const Work& /*work*/) override { settled().end_launch(); }
+  void on_block_run(uint64_t block) override { settled().run_block(block); }
+  void on_block_end(uint64_t block) override { settled().end_block(block); }
+
+  void on_release(const Region& region, const Actor& /*actor*/) override {
+    settled();
+    std::erase_if(layouts_, [&](const auto& described) { return described.first == &region; });
+  }
+
+  void on_access(const Access& access) override {
+    const Region& region = access.region;
+    if (!is_drawn(region)) return;
+    if (std::optional<Fault> fault = std::exchange(race_in_first_access_, {})) {
+      fault->memory = recorder_->file.number_of(region);
+      recorder_->add(*fault);
+    }
+    if (access.action != Action::load && region.role == Role::input) {
+      const int lane = first_lane(access.lanes);
+      add_fault(Kind::input_modified, {Actor::in(access.place, lane), kind_of(access.action)}, region,
+                access.offsets[lane], access.width);
+    }
+    Event* event = settled().add(kind_of(access.action), access.place, access.lanes);
+    if (event == nullptr) return;
+    event->memory = recorder_->file.number_of(region);
+    event->width = access.width;
+    const bool is_shared = region.label.space == Space::shared;
+    event->cost = is_shared ? passes_of(access).wavefronts : footprint_of(access).sectors;
+    if (is_shared) event->together = lanes_served_together(access);
+    for_each_lane(access.lanes,
+                  [&](int lane) { event->targets.push_back(offset_in(region.label, access.offsets[lane])); });
+    unsettled_ = {event, &region};
+  }
+
+  void on_shuffle(const Place& place, LaneMask lanes, const Shuffle& passing) override {
+    Event* event = settled().add("shuffle", place, lanes);
+    if (event == nullptr) return;
+    event->width = sizeof(uint32_t);
+    event->undefined = lanes & passing.undefined;
+    for_each_lane(lanes, [&](int lane) {
+      const auto* bytes = reinterpret_cast<const uint8_t*>(&passing.values[lane]);
+      event->targets.push_back(passing.sources[lane]);
+      event->values.insert(event->values.end(), bytes, bytes + event->width);
+    });
+  }
+
+  void on_barrier(const Place& place) override { settled().add("barrier", place, 0); }
+  void on_warp_sync(const Place& place, LaneMask lanes, bool /*is_whole_warp*/) override {
+    settled().add("syncwarp", place, lanes);
+  }
+  void on_fence(const Place& place, LaneMask lanes, Scope /*scope*/) override {
+    settled().add("fence", place, lanes);
+  }
+
+  void on_race(const Race& race) override {
+    const Fault fault{
+        name_of(Kind::data_race),
+        {{race.earlier, kind_of(race.earlier_action)}, {race.later, kind_of(race.later_action)}},
+        recorder_->file.number_of(race.memory),
+        offset_in(race.memory, race.offset),
+        race.width,
+        race.spans_work};
+    // Two lanes may race in the very first access to an array. The trace learns of both in on_access(), next.
+    if (fault.memory == none && race.later.thread >= 0) {
+      race_in_first_access_ = fault;
+    } else {
+      recorder_->add(fault);
+    }
+  }
+
+  void on_bad_access(const BadAccess& bad) override {
+    const Kind kind = bad.reason == BadAccess::Reason::outside      ? Kind::out_of_bounds
+                      : bad.reason == BadAccess::Reason::misaligned ? Kind::misaligned
+                                                                    : Kind::bad_pointer;
+    const Participant participant{bad.actor, kind_of(bad.action)};
+    if (bad.region == nullptr || !is_drawn(*bad.region))
+      return recorder_->add({name_of(kind), {participant}});
+    add_fault(kind, participant, *bad.region, bad.address - bad.region->address, bad.width);
+  }
+
+  void on_undefined_use(const UndefinedUse& use) override {
+    const Origin& origin = use.origin;
+    Fault fault{name_of(Kind::uninitialized_read), {{origin.actor}}};
+    if (origin.cause == Origin::Cause::absent_lane) {
+      fault = {name_of(Kind::warp_mask), {{origin.actor, "shuffle"}}};
+    } else if (origin.cause == Origin::Cause::unwritten_memory) {
+      fault.participants.front().what = "load";
+      fault.memory = recorder_->file.number_of(origin.memory);
+      fault.offset = offset_in(origin.memory, origin.offset);
+      fault.width = origin.width;
+    }
+    fault.spans_launches = true;
+    recorder_->add(fault);
+  }
+
+  void on_barrier_mismatch(const Actor& one, const Actor& other) override {
+    recorder_->add({name_of(Kind::barrier_divergence), {{one}, {other}}});
+  }
+  void on_mask_fault(const MaskFault& fault) override {
+    recorder_->add({name_of(Kind::warp_mask), {{fault.actor}, {fault.awaited}}});
+  }
+  void on_stop(const Stop& stop) override { recorder_->add({"stop", {{stop.actor}}}); }
+
+ private:
+  static std::string_view name_of(Kind kind) { return report::name_of(kind); }
+
+  void add_fault(Kind kind, const Participant& participant, const Region& region, uint64_t offset,
+                 size_t width) {
+    recorder_->add({name_of(kind),
+                    {participant},
+                    recorder_->file.number_of(region),
+                    offset_in(region.label, offset),
+                    width});
+  }
+
+  /// An access is announced before it happens, so its values are read when the next thing is.
+  Recorder& settled() {
+    const auto [event, region] = std::exchange(unsettled_, {});
+    if (event == nullptr) return *recorder_;
+    size_t index = 0;
+    for_each_lane(event->lanes, [&, &access = *event, &memory = *region](int lane) {
+      const size_t offset = memory.label.begin + access.targets[index++];
+      access.values.insert(access.values.end(), memory.data + offset, memory.data + offset + access.width);
+      if (memory.taint_of(offset, access.width) != defined) access.undefined |= lane_bit(lane);
+    });
+    return *recorder_;
+  }
+
+  const char* path_ = std::getenv(report::trace_variable);
+  std::optional<Recorder> recorder_;
+  std::vector<std::pair<const Region*, Layout>> layouts_;
+  std::pair<Event*, const Region*> unsettled_;
+  std::optional<Fault> race_in_first_access_;
+};
+
+const RegisterChecker<Tracer> tracer;
+
+}  // namespace
+}  // namespace warpschool::sim::trace
