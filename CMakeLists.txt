@@ -18,9 +18,10 @@ endif()
 
 include(common/cmake/dependencies.cmake)
 include(common/cmake/options.cmake)
+include(common/cmake/rooms.cmake)
 enable_testing()
 # An autograder's copy has neither the manual nor the project's tests, which hold answers.
-if(EXISTS "${PROJECT_SOURCE_DIR}/common/tests")
+if(EXISTS "${PROJECT_SOURCE_DIR}/common/cli/tests")
   set(WARPSCHOOL_IS_WHOLE ON)
 endif()
 
@@ -33,7 +34,9 @@ add_subdirectory(common/cli)
 add_subdirectory(lessons)
 if(WARPSCHOOL_IS_WHOLE)
   add_subdirectory(docs/site)
-  add_subdirectory(common/tests)
+  foreach(room IN ITEMS bench cli cmake gpu harness)
+    add_subdirectory(common/${room}/tests)
+  endforeach()
 endif()
 
 include(common/cmake/course.cmake)

@@ -91,30 +91,30 @@ const char* css_class_of(const Result& result) {
 }
 
 /// In TFLOP/s if the lesson counts operations, and otherwise in GB/s. It is 0 for a result with no time.
-double rate_of(const Contest& contest, const Result& result) {
+double rate_of(const ResultGroup& group, const Result& result) {
   if (!result.timed()) return 0;
-  return contest.counts_operations() ? contest.tflop_per_second(result).value_or(0) : result.gb_per_second();
+  return group.counts_operations() ? group.tflop_per_second(result).value_or(0) : result.gb_per_second();
 }
 
-/// Draws a bar for each contender on one shape, with its name on it and its time and rate beside it.
-void draw_panel(Canvas& canvas, const Contest& contest) {
+/// Draws a bar for each candidate on one shape, with its name on it and its time and rate beside it.
+void draw_panel(Canvas& canvas, const ResultGroup& group) {
   constexpr int longest_bar = 270;
   constexpr int times_end = 334;
-  const bool in_operations = contest.counts_operations();
+  const bool in_operations = group.counts_operations();
 
   canvas.next_line(10);
-  canvas.text(Canvas::left, caption_of(contest), "bold");
+  canvas.text(Canvas::left, caption_of(group), "bold");
   canvas.text(times_end, "µs", "soft end");
   canvas.text(Canvas::right, in_operations ? "TFLOP/s" : "GB/s", "soft end");
 
   double highest = 0;
-  for (const Result& result : contest.results) highest = std::max(highest, rate_of(contest, result));
-  for (const Result& result : contest.results) {
+  for (const Result& result : group.results) highest = std::max(highest, rate_of(group, result));
+  for (const Result& result : group.results) {
     // The tables have the last step's second time, and the copy says nothing about arithmetic.
     if (result.role == role::python || (in_operations && result.role == role::ceiling)) continue;
     canvas.next_line();
     if (result.timed()) {
-      const double rate = rate_of(contest, result);
+      const double rate = rate_of(group, result);
       canvas.bar(rate / highest * longest_bar, css_class_of(result));
       canvas.text(Canvas::right, fmt::format("{:.{}f}", rate, in_operations ? 1 : 0), "end");
     }
@@ -126,10 +126,10 @@ void draw_panel(Canvas& canvas, const Contest& contest) {
 /// A lesson's last step against the best peer, on each of its usual shapes that has both.
 std::vector<double> ratios_of_last_step(const Figures& figures, const std::string& lesson) {
   std::vector<double> ratios;
-  for (const Contest& contest : figures.contests(lesson)) {
-    const Result* step = contest.last(role::step);
-    if (step == nullptr || is_one_of_many(contest)) continue;
-    const double ratio = contest.ratio_to_best_peer(*step).value_or(0);
+  for (const ResultGroup& group : figures.groups(lesson)) {
+    const Result* step = group.last(role::step);
+    if (step == nullptr || is_one_of_many(group)) continue;
+    const double ratio = group.ratio_to_best_peer(*step).value_or(0);
     if (ratio > 0 && std::isfinite(ratio)) ratios.push_back(ratio);
   }
   return ratios;
@@ -138,11 +138,11 @@ std::vector<double> ratios_of_last_step(const Figures& figures, const std::strin
 }  // namespace
 
 std::string chart_of(const std::string& title, const std::string& card,
-                     const std::vector<Contest>& contests) {
+                     const std::vector<ResultGroup>& groups) {
   Canvas canvas;
   draw_heading(canvas, title, {"On the " + card + ".", "A longer bar is faster. The libraries are orange."});
-  for (const Contest& contest : contests) {
-    if (!is_one_of_many(contest)) draw_panel(canvas, contest);
+  for (const ResultGroup& group : groups) {
+    if (!is_one_of_many(group)) draw_panel(canvas, group);
   }
   return canvas.svg();
 }

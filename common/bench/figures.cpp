@@ -57,7 +57,7 @@ std::optional<double> ratio(const Result* other, const Result& result) {
   return other->timing.microseconds / result.timing.microseconds;
 }
 
-bool same_contest(const Result& a, const Result& b) {
+bool same_group(const Result& a, const Result& b) {
   return a.lesson == b.lesson && a.set == b.set && a.shape == b.shape;
 }
 
@@ -68,13 +68,13 @@ ptrdiff_t rank_of(const Result& result) {
 
 }  // namespace
 
-double Contest::comparable_time(const Result& result) const {
+double ResultGroup::comparable_time(const Result& result) const {
   const Result* twin = last(role::python);
   const double factor = result.in_python && twin != nullptr ? ratio(last(role::step), *twin).value_or(1) : 1;
   return result.timing.microseconds * factor;
 }
 
-const Result* Contest::best_peer() const {
+const Result* ResultGroup::best_peer() const {
   const Result* best = nullptr;
   for (const Result& result : results) {
     if (result.role != role::peer || !result.timed()) continue;
@@ -83,23 +83,23 @@ const Result* Contest::best_peer() const {
   return best;
 }
 
-const Result* Contest::last(const std::string& wanted_role) const {
+const Result* ResultGroup::last(const std::string& wanted_role) const {
   const auto found = std::find_if(results.rbegin(), results.rend(),
                                   [&](const Result& one) { return one.role == wanted_role; });
   return found == results.rend() ? nullptr : &*found;
 }
 
-std::optional<double> Contest::share_of_copy(const Result& result) const {
+std::optional<double> ResultGroup::share_of_copy(const Result& result) const {
   return ratio(last(role::ceiling), result);
 }
 
-std::optional<double> Contest::tflop_per_second(const Result& result) const {
+std::optional<double> ResultGroup::tflop_per_second(const Result& result) const {
   if (!counts_operations() || !result.timed() || result.role == role::ceiling) return std::nullopt;
   // Results from PyTorch's process do not state the operations, but the first result is never one of those.
   return any().operations / result.timing.microseconds / 1e6;
 }
 
-std::optional<double> Contest::ratio_to_best_peer(const Result& result) const {
+std::optional<double> ResultGroup::ratio_to_best_peer(const Result& result) const {
   const Result* best = best_peer();
   if (best == nullptr || !result.timed()) return std::nullopt;
   return comparable_time(*best) / comparable_time(result);
@@ -113,16 +113,16 @@ std::vector<std::string> Figures::lessons() const {
   return names;
 }
 
-std::vector<Contest> Figures::contests(const std::string& lesson) const {
-  std::vector<Contest> all;
+std::vector<ResultGroup> Figures::groups(const std::string& lesson) const {
+  std::vector<ResultGroup> all;
   for (const Result& result : results) {
     if (result.lesson != lesson) continue;
     const auto found = std::find_if(all.begin(), all.end(),
-                                    [&](const Contest& one) { return same_contest(one.any(), result); });
+                                    [&](const ResultGroup& one) { return same_group(one.any(), result); });
     (found == all.end() ? all.emplace_back() : *found).results.push_back(result);
   }
-  for (Contest& contest : all) {
-    std::stable_sort(contest.results.begin(), contest.results.end(),
+  for (ResultGroup& group : all) {
+    std::stable_sort(group.results.begin(), group.results.end(),
                      [](const Result& a, const Result& b) { return rank_of(a) < rank_of(b); });
   }
   return all;
@@ -132,7 +132,7 @@ void Figures::strike_impossible_times() {
   for (const Result& copy : results) {
     if (copy.role != role::ceiling || copy.bytes < far_larger * copy.cache_bytes) continue;
     for (Result& result : results) {
-      if (same_contest(copy, result) && ratio(&copy, result).value_or(0) > highest_credible_share)
+      if (same_group(copy, result) && ratio(&copy, result).value_or(0) > highest_credible_share)
         result.timing = {.problem = "faster than the memory allows, so the time cannot be right"};
     }
   }
@@ -149,13 +149,13 @@ Result read_result(const std::string& line) { return result_from(Json::parse(lin
 std::string document_of(const Figures& figures) {
   std::string lines;
   for (const std::string& lesson : figures.lessons()) {
-    for (const Contest& contest : figures.contests(lesson)) {
-      for (const Result& result : contest.results) {
+    for (const ResultGroup& group : figures.groups(lesson)) {
+      for (const Result& result : group.results) {
         Json json = json_of(result);
         if (result.timed()) json["gb_per_second"] = std::round(result.gb_per_second());
-        if (const auto rate = contest.tflop_per_second(result)) json["tflop_per_second"] = rounded(*rate);
-        if (const auto share = contest.share_of_copy(result)) json["share_of_copy"] = rounded(*share);
-        if (const auto lead = contest.ratio_to_best_peer(result)) json["ratio_to_best_peer"] = rounded(*lead);
+        if (const auto rate = group.tflop_per_second(result)) json["tflop_per_second"] = rounded(*rate);
+        if (const auto share = group.share_of_copy(result)) json["share_of_copy"] = rounded(*share);
+        if (const auto lead = group.ratio_to_best_peer(result)) json["ratio_to_best_peer"] = rounded(*lead);
         lines += (lines.empty() ? "\n    " : ",\n    ") + text_of(json);
       }
     }

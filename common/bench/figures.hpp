@@ -9,7 +9,7 @@
 
 namespace warpschool::bench {
 
-/// What a contender is, as the JSON spells it.
+/// What a candidate is, as the JSON spells it.
 namespace role {
 inline constexpr const char* ceiling = "ceiling";      ///< A plain copy of as many bytes.
 inline constexpr const char* peer = "peer";            ///< A library.
@@ -19,7 +19,7 @@ inline constexpr const char* python = "python";        ///< The last step again,
 inline constexpr const char* student = "student";      ///< The student's copy, or the file that was named.
 }  // namespace role
 
-/// How long a contender takes, or why it has no time.
+/// How long a candidate takes, or why it has no time.
 struct Timing {
   double microseconds = 0;  ///< The median of the samples.
   double spread = 0;        ///< Microseconds from their first quartile to their third.
@@ -27,7 +27,7 @@ struct Timing {
   std::string problem;      ///< Empty if there is a time.
 };
 
-/// One contender on one shape.
+/// One candidate on one shape.
 struct Result {
   std::string lesson;      ///< Such as "04_column_softmax".
   std::string set;         ///< "usual", "sweep", "largest", or the shape again if it was asked for alone.
@@ -46,8 +46,8 @@ struct Result {
   [[nodiscard]] double gb_per_second() const { return bytes / timing.microseconds / 1e3; }
 };
 
-/// All the contenders on one shape of one lesson.
-struct Contest {
+/// All the candidates on one shape of one lesson.
+struct ResultGroup {
   std::vector<Result> results;  ///< The ceiling, the peers, the ladder from its foot, and the student.
 
   /// Any of the results, for what they have in common.
@@ -81,7 +81,7 @@ struct Figures {
   /// The lessons that have results, in order.
   [[nodiscard]] std::vector<std::string> lessons() const;
   /// A lesson's results, by shape.
-  [[nodiscard]] std::vector<Contest> contests(const std::string& lesson) const;
+  [[nodiscard]] std::vector<ResultGroup> groups(const std::string& lesson) const;
 
   /// Takes the time from any result that beats the copy by far, on data far too large for the cache. Memory
   /// is not that fast, so some of the work was left out or escaped the timer.

@@ -103,8 +103,8 @@ void measure_shape(Timer& timer, const Request& request, const Shape& shape, con
         record(role::peer, peer.name, measure(timer, work, peer, request.samples));
     }
     for (const Answer& answer : request.answers) {
-      const Peer contender{answer.name, [&] { work.call(answer.solve); }};
-      record(answer.role, answer.name, measure(timer, work, contender, request.samples));
+      const Peer candidate{answer.name, [&] { work.call(answer.solve); }};
+      record(answer.role, answer.name, measure(timer, work, candidate, request.samples));
       CUDA_CHECK(cudaDeviceSynchronize());  // After a kernel's fault, nothing more can run in this process.
     }
   } catch (const CudaError& error) {

@@ -55,15 +55,15 @@ int samples_for(double seconds) { return seconds < 2e-4 ? 201 : seconds < 5e-3 ?
 
 }  // namespace
 
-Timing measure(Timer& timer, Work& work, const Peer& contender, int samples) {
+Timing measure(Timer& timer, Work& work, const Peer& candidate, int samples) {
   const auto sample = [&] {
     work.poison_outputs();
-    if (contender.prepare) contender.prepare();
-    return timer.seconds_for(contender.call);
+    if (candidate.prepare) candidate.prepare();
+    return timer.seconds_for(candidate.call);
   };
   const auto is_right = [&] {
-    if (contender.deliver) contender.deliver();
-    return contender.is_right ? contender.is_right() : work.is_right();
+    if (candidate.deliver) candidate.deliver();
+    return candidate.is_right ? candidate.is_right() : work.is_right();
   };
   try {
     sample();  // The first call also loads the code, and allocates whatever it keeps.
@@ -71,7 +71,7 @@ Timing measure(Timer& timer, Work& work, const Peer& contender, int samples) {
     const Timing timing = repeat(sample, samples != 0 ? samples : samples_for(sample()));
     return is_right() ? timing : Timing{.problem = "wrong answer after repeated calls"};
   } catch (const CudaError& error) {
-    cudaGetLastError();  // The next contender must not be blamed for it.
+    cudaGetLastError();  // The next candidate must not be blamed for it.
     return {.problem = cudaGetErrorString(error.code())};
   } catch (const std::exception& error) {
     return {.problem = error.what()};

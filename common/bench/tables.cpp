@@ -37,61 +37,61 @@ std::string percent(std::optional<double> share) { return share ? fmt::format("{
 std::string ratio_text(std::optional<double> value) { return value ? fmt::format("{:.3f}", *value) : ""; }
 
 /// The cells under "TFLOP/s", or else under "GB/s" and "of copy".
-Row rates_of(const Contest& contest, const Result& result) {
-  if (contest.counts_operations()) {
-    const std::optional<double> rate = contest.tflop_per_second(result);
+Row rates_of(const ResultGroup& group, const Result& result) {
+  if (group.counts_operations()) {
+    const std::optional<double> rate = group.tflop_per_second(result);
     return {rate ? fmt::format("{:.1f}", *rate) : ""};
   }
   return {result.timed() ? fmt::format("{:.0f}", result.gb_per_second()) : "",
-          percent(contest.share_of_copy(result))};
+          percent(group.share_of_copy(result))};
 }
 
-/// Why some contenders have no time.
-std::string problems_in(const Contest& contest) {
+/// Why some candidates have no time.
+std::string problems_in(const ResultGroup& group) {
   std::string text;
-  for (const Result& result : contest.results) {
+  for (const Result& result : group.results) {
     if (result.timed()) continue;
     text +=
-        fmt::format("No time for {} at {}: {}.\n\n", result.name, caption_of(contest), result.timing.problem);
+        fmt::format("No time for {} at {}: {}.\n\n", result.name, caption_of(group), result.timing.problem);
   }
   return text;
 }
 
-/// A line for each contender.
-std::string full_table(const Contest& contest) {
+/// A line for each candidate.
+std::string full_table(const ResultGroup& group) {
   std::vector<Row> rows;
   const auto add_row = [&](Row cells, const Row& rates, const std::string& last) {
     cells.insert(cells.end(), rates.begin(), rates.end());
     cells.push_back(last);
     rows.push_back(cells);
   };
-  add_row({caption_of(contest), "microseconds", "spread"},
-          contest.counts_operations() ? Row{"TFLOP/s"} : Row{"GB/s", "of copy"}, "best peer / this");
-  for (const Result& result : contest.results) {
+  add_row({caption_of(group), "microseconds", "spread"},
+          group.counts_operations() ? Row{"TFLOP/s"} : Row{"GB/s", "of copy"}, "best peer / this");
+  for (const Result& result : group.results) {
     add_row({result.name, time_of(result), result.timed() ? fmt::format("{:.2f}", result.timing.spread) : ""},
-            rates_of(contest, result), ratio_text(contest.ratio_to_best_peer(result)));
+            rates_of(group, result), ratio_text(group.ratio_to_best_peer(result)));
   }
-  return table_of(rows) + '\n' + problems_in(contest);
+  return table_of(rows) + '\n' + problems_in(group);
 }
 
-/// A line for each shape of a set, and a column of times for each contender.
-std::string brief_table(const std::vector<Contest>& contests, const std::string& set) {
+/// A line for each shape of a set, and a column of times for each candidate.
+std::string brief_table(const std::vector<ResultGroup>& groups, const std::string& set) {
   std::vector<Row> rows{{set + ", microseconds"}};
   std::vector<std::string> ratios{"best peer / last step"};
   std::string problems;
-  for (const Contest& contest : contests) {
-    if (contest.any().set != set) continue;
-    rows.push_back({caption_of(contest)});
-    for (const Result& result : contest.results) {
+  for (const ResultGroup& group : groups) {
+    if (group.any().set != set) continue;
+    rows.push_back({caption_of(group)});
+    for (const Result& result : group.results) {
       Row& names = rows.front();
       const size_t column = std::find(names.begin(), names.end(), result.name) - names.begin();
       if (column == names.size()) names.push_back(result.name);
       rows.back().resize(names.size());
       rows.back()[column] = time_of(result);
     }
-    const Result* step = contest.last(role::step);
-    ratios.push_back(step != nullptr ? ratio_text(contest.ratio_to_best_peer(*step)) : "");
-    problems += problems_in(contest);
+    const Result* step = group.last(role::step);
+    ratios.push_back(step != nullptr ? ratio_text(group.ratio_to_best_peer(*step)) : "");
+    problems += problems_in(group);
   }
   if (rows.size() == 1) return "";
 
@@ -107,12 +107,12 @@ std::string brief_table(const std::vector<Contest>& contests, const std::string&
 
 }  // namespace
 
-bool is_one_of_many(const Contest& contest) {
-  return contest.any().set == "sweep" || contest.any().set == "largest";
+bool is_one_of_many(const ResultGroup& group) {
+  return group.any().set == "sweep" || group.any().set == "largest";
 }
 
-std::string caption_of(const Contest& contest) {
-  std::string shape = contest.any().shape;
+std::string caption_of(const ResultGroup& group) {
+  std::string shape = group.any().shape;
   std::string variant;
   if (const size_t colon = shape.find(':'); colon != std::string::npos) {
     variant = shape.substr(0, colon) + ", ";
@@ -129,29 +129,29 @@ std::string time_of(const Result& result) {
   return fmt::format("{:.{}f}", time, time < 10 ? 2 : time < 1000 ? 1 : 0);
 }
 
-std::string tables_of(const std::vector<Contest>& contests) {
+std::string tables_of(const std::vector<ResultGroup>& groups) {
   std::string text;
-  for (const Contest& contest : contests) {
-    if (!is_one_of_many(contest)) text += full_table(contest);
+  for (const ResultGroup& group : groups) {
+    if (!is_one_of_many(group)) text += full_table(group);
   }
-  return text + brief_table(contests, "sweep") + brief_table(contests, "largest");
+  return text + brief_table(groups, "sweep") + brief_table(groups, "largest");
 }
 
 std::string summary_of(const Figures& figures) {
   std::vector<Row> rows{{"lesson", "shape", "best peer", "its microseconds", "the last step's", "of copy",
                          "best peer / last step"}};
   for (const std::string& lesson : figures.lessons()) {
-    for (const Contest& contest : figures.contests(lesson)) {
-      const Result* step = contest.last(role::step);
-      if (step == nullptr || is_one_of_many(contest)) continue;
-      const Result* peer = contest.best_peer();
-      const Result* twin = contest.last(role::python);
+    for (const ResultGroup& group : figures.groups(lesson)) {
+      const Result* step = group.last(role::step);
+      if (step == nullptr || is_one_of_many(group)) continue;
+      const Result* peer = group.best_peer();
+      const Result* twin = group.last(role::python);
       if (peer != nullptr && peer->in_python && twin != nullptr && step->timed())
         step = twin;  // On its arrays.
-      rows.push_back({lesson, caption_of(contest), peer != nullptr ? peer->name : "none",
+      rows.push_back({lesson, caption_of(group), peer != nullptr ? peer->name : "none",
                       peer != nullptr ? time_of(*peer) : "", time_of(*step),
-                      contest.counts_operations() ? "" : percent(contest.share_of_copy(*step)),
-                      ratio_text(contest.ratio_to_best_peer(*step))});
+                      group.counts_operations() ? "" : percent(group.share_of_copy(*step)),
+                      ratio_text(group.ratio_to_best_peer(*step))});
     }
   }
   return table_of(rows, 3);

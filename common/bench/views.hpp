@@ -9,23 +9,24 @@
 
 namespace warpschool::bench {
 
-/// Whether a contest is one of many, and so gets a line in a table instead of a table and a chart of its own.
-bool is_one_of_many(const Contest& contest);
+/// Whether a group is one of many, and so gets a line in a table instead of a table and a chart of its own.
+bool is_one_of_many(const ResultGroup& group);
 
 /// Such as "n = 10000000", "2000 x 200" or "tanh, n = 1000".
-std::string caption_of(const Contest& contest);
+std::string caption_of(const ResultGroup& group);
 
 /// The median in microseconds, with the digits that mean something.
 std::string time_of(const Result& result);
 
-/// Tables of all of one lesson's contests.
-std::string tables_of(const std::vector<Contest>& contests);
+/// Tables of all of one lesson's groups.
+std::string tables_of(const std::vector<ResultGroup>& groups);
 
 /// One table for all lessons, of the last step against the best peer on the usual shapes.
 std::string summary_of(const Figures& figures);
 
-/// An SVG picture of one lesson's contests, with a bar for each contender's rate.
-std::string chart_of(const std::string& title, const std::string& card, const std::vector<Contest>& contests);
+/// An SVG picture of one lesson's groups, with a bar for each candidate's rate.
+std::string chart_of(const std::string& title, const std::string& card,
+                     const std::vector<ResultGroup>& groups);
 
 /// An SVG picture of summary_of()'s ratios, with a line for each lesson and a dot for each shape.
 std::string summary_chart_of(const Figures& figures);

@@ -25,7 +25,7 @@ def build(source: Path, lesson: str, nvcc: str, folder: Path) -> Path:
     """Compiles a file into a shared library for ctypes.CDLL. `extern "C"` keeps the name `solve` as it is."""
     library = folder / f"{lesson}.so"
     flags = ["-std=c++20", "-arch=native", "-shared", "-Xcompiler", "-fPIC"]
-    headers = [f"-I{ROOT}/common", f"-I{ROOT}/common/cli/include"]
+    headers = [f"-I{ROOT}/common", f"-I{ROOT}/common/check/include"]
     contract = ["-include", f"{ROOT}/lessons/{lesson}/lesson.hpp"]
     subprocess.run([nvcc, *flags, *headers, *contract, source, "-o", library], check=True)
     return library

@@ -1,10 +1,11 @@
 # The command line. A new file in commands/ is a new command: there is no list to add it to.
 
-# What the commands share.
-file(GLOB parts CONFIGURE_DEPENDS *.cpp */*.cpp)
-list(FILTER parts EXCLUDE REGEX "/cli/(main|commands/[^/]+)\\.cpp$")
+# What the commands call: the rooms below, and this one's own parts.
+file(GLOB parts CONFIGURE_DEPENDS ../support/*.cpp ../course/*.cpp ../check/*.cpp ../viewer/*.cpp ../grade/*.cpp
+  ../bench/time_lessons.cpp command.cpp file_choice.cpp output/*.cpp)
 add_library(warpschool_cli_parts STATIC ${parts})
 target_link_libraries(warpschool_cli_parts PUBLIC
+  Room::support Room::course Room::check Room::viewer Room::bench Room::grade Room::cli
   warpschool_figures warpschool_report CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 # Only the driver's header: the driver itself is loaded when the program runs, if there is one.
 target_include_directories(warpschool_cli_parts SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
@@ -14,7 +15,7 @@ if(WARPSCHOOL_SANITIZE)
 else()
   set(sanitized false)
 endif()
-configure_file(config.hpp.in generated/cli/config.hpp @ONLY)
+configure_file(../support/config.hpp.in generated/support/config.hpp @ONLY)
 target_include_directories(warpschool_cli_parts PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
@@ -30,7 +31,7 @@ target_compile_options(warpschool_cli_parts PUBLIC -O0)
 # of three groups: the commands, the parts that use the JSON library, and the other parts. Names in anonymous
 # namespaces must therefore differ within a group.
 foreach(part IN LISTS parts)
-  if(part MATCHES "/cli/(course/|grading/|picturing/|documents)[^/]*$")
+  if(part MATCHES "/(course/|grade/|viewer/|output/documents)[^/]*$")
     set_source_files_properties("${part}" PROPERTIES UNITY_GROUP with_json)
   elseif(NOT part MATCHES "/cli/command\\.cpp$")  # With CLI11 in it, the group might not fit an autograder's 768 MB.
     set_source_files_properties("${part}" PROPERTIES UNITY_GROUP other_parts)

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <map>
 
-#include "cli/error.hpp"
+#include "support/error.hpp"
 
 namespace warpschool::cli {
 namespace {

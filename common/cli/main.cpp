@@ -6,10 +6,10 @@
 #include <system_error>
 
 #include "cli/command.hpp"
-#include "cli/documents.hpp"
-#include "cli/error.hpp"
-#include "cli/system/interrupt.hpp"
-#include "cli/system/terminal.hpp"
+#include "cli/output/documents.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/terminal.hpp"
 
 namespace {
 
@@ -25,6 +25,7 @@ const char* message_for(const std::exception& error) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  using namespace warpschool;
   using namespace warpschool::cli;
   const std::vector<std::string> words(argv + 1, argv + argc);
   catch_interrupts();

@@ -1,7 +1,7 @@
 # Two targets, neither of which has the project's own tests.
 #
 #   essentials  what the launcher builds before each command. A lesson's runners are left until a command needs them:
-#               see common/cli/checking/runners.hpp.
+#               see common/check/runners.hpp.
 #   course      that, and every lesson's runners.
 
 get_property(runners GLOBAL PROPERTY WARPSCHOOL_RUNNERS)

@@ -7,7 +7,7 @@ file(GLOB student_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/exercises/[0-9]
 
 add_library(for_editors OBJECT EXCLUDE_FROM_ALL ${course_files} ${student_files})
 target_include_directories(for_editors PRIVATE
-  "${PROJECT_SOURCE_DIR}/common" "${PROJECT_SOURCE_DIR}/common/cli/include" "${CMAKE_CURRENT_LIST_DIR}/clang_cuda")
+  "${PROJECT_SOURCE_DIR}/common" "${PROJECT_SOURCE_DIR}/common/check/include" "${CMAKE_CURRENT_LIST_DIR}/clang_cuda")
 target_compile_options(for_editors PRIVATE "SHELL:-include nvcc_builtins.h")
 # nvcc finds these by itself, but an editor does not.
 foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)
@@ -15,8 +15,8 @@ foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)
 endforeach()
 
 # A unity build has one entry for many C++ files. This target, which is never built either, gives each its own.
-file(GLOB_RECURSE unity_files
-  "${PROJECT_SOURCE_DIR}/common/cli/*.cpp" "${PROJECT_SOURCE_DIR}/common/harness/*.cpp"
-  "${PROJECT_SOURCE_DIR}/common/report/*.cpp")
+file(GLOB unity_files common/*/*.cpp common/cli/commands/*.cpp common/cli/output/*.cpp)
+list(FILTER unity_files EXCLUDE REGEX "/(bench|sim)/[^/]+$")
+list(APPEND unity_files common/bench/time_lessons.cpp)
 add_library(unity_files_for_editors OBJECT EXCLUDE_FROM_ALL ${unity_files})
 target_link_libraries(unity_files_for_editors PRIVATE warpschool_cli_parts warpschool_runner)

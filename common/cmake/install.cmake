@@ -1,4 +1,4 @@
-# `cmake --install` and CPack. common/cli/places.hpp relies on this layout, in which no path is absolute.
+# `cmake --install` and CPack. common/support/places.hpp relies on this layout, in which no path is absolute.
 include(CMakePackageConfigHelpers)
 
 set(programs lib/warpschool)

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(doctest|main|unit_test_main)\\.cpp$")
 add_library(warpschool_harness STATIC ${sources})
-target_link_libraries(warpschool_harness PUBLIC warpschool_gpu warpschool_report ${CMAKE_DL_LIBS})
+target_link_libraries(warpschool_harness PUBLIC Room::harness warpschool_gpu warpschool_report ${CMAKE_DL_LIBS})
 
 # doctest, with a main() for unit tests. The linker takes that only for a program that has no other.
 add_library(warpschool_doctest STATIC doctest.cpp unit_test_main.cpp)

@@ -8,9 +8,9 @@
 #include <new>
 #include <sstream>
 
-#include "harness/exam.hpp"
 #include "harness/lesson_test.hpp"
 #include "harness/loader.hpp"
+#include "harness/recorded_outputs.hpp"
 #include "harness/trial.hpp"
 #include "report/journal.hpp"
 
@@ -22,8 +22,8 @@ constexpr std::string_view usage =
     "       RUNNER try SOLVE.so NAME=VALUE...\n"
     "       RUNNER profile SOLVE.so\n"
     "       RUNNER picture SOLVE.so\n"
-    "       RUNNER sit SOLVE.so SEED small|medium FIRST_CASE SCRIPT\n"
-    "       RUNNER mark SEED DEBUG_SCRIPT OPTIMISED_SCRIPT\n"
+    "       RUNNER record SOLVE.so SEED small|medium FIRST_CASE OUTPUTS\n"
+    "       RUNNER compare SEED DEBUG_OUTPUTS OPTIMISED_OUTPUTS\n"
     "       RUNNER try-help";
 
 // What the doctest cases have added.
@@ -64,19 +64,20 @@ Problem parse_problem(const Lesson& lesson, std::span<const std::string> words) 
 }
 
 /// What to do with the loaded solve(). It returns whether nothing was found.
-using Errand = std::function<bool(void* solve)>;
+using Action = std::function<bool(void* solve)>;
 
 /// Reads all the arguments before any of the answer's code has run.
-Errand parse_errand(const Lesson& lesson, const std::string& verb, std::span<const std::string> rest) {
+Action parse_action(const Lesson& lesson, const std::string& verb, std::span<const std::string> rest) {
   if (verb == "test" && rest.size() == 2) {
     return [&, seed = parse_number(rest[0]), sizes = parse_sizes(rest[1])](void* solve) {
       return run_suite(lesson, cases, solve, seed, sizes);
     };
   }
-  if (verb == "sit" && rest.size() == 4) {
+  if (verb == "record" && rest.size() == 4) {
     return [&, scheduled = schedule(cases, parse_number(rest[0]), parse_sizes(rest[1])),
-            first = parse_number(rest[2]),
-            script = rest[3]](void* solve) { return sit_exam(lesson, scheduled, solve, first, script); };
+            first = parse_number(rest[2]), output_file = rest[3]](void* solve) {
+      return record_outputs(lesson, scheduled, solve, first, output_file);
+    };
   }
   if (verb == "profile" && rest.empty()) return [&](void* solve) { return run_profile(lesson, solve); };
   if (verb == "try" || (verb == "picture" && rest.empty())) {
@@ -100,18 +101,18 @@ int run(std::span<const std::string> words) {
     std::puts(first_example.c_str());
     return 0;
   }
-  if (words.size() == 4 && words[0] == "mark") {
+  if (words.size() == 4 && words[0] == "compare") {
     report::record_started();
-    mark_exam(lesson, schedule(cases, parse_number(words[1]), Sizes::medium), words[2], words[3]);
+    compare_outputs(lesson, schedule(cases, parse_number(words[1]), Sizes::medium), words[2], words[3]);
     report::record_finished();
     return 0;
   }
   if (words.size() < 2) give_up(usage);
 
-  const Errand errand = parse_errand(lesson, words[0], words.subspan(2));
+  const Action action = parse_action(lesson, words[0], words.subspan(2));
   report::record_started();
   void* solve = load_solve(words[1]);
-  const bool passed = solve != nullptr && errand(solve);
+  const bool passed = solve != nullptr && action(solve);
   report::record_finished();
   return passed ? 0 : 1;
 }

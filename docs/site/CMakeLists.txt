@@ -2,3 +2,5 @@
 
 add_custom_target(docs COMMAND warpschool_cli docs USES_TERMINAL)
 add_dependencies(docs course)
+
+add_subdirectory(tests)

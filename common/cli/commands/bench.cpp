@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "bench/time_lessons.hpp"
 #include "bench/views.hpp"
-#include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/error.hpp"
-#include "cli/places.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/gpu.hpp"
-#include "cli/system/process.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/timing/race.hpp"
-#include "cli/views.hpp"
+#include "cli/file_choice.hpp"
+#include "cli/output/views.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/gpu_detection.hpp"
+#include "support/places.hpp"
+#include "support/process.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -59,16 +59,16 @@ Figures read_figures(const fs::path& file, const std::vector<Lesson>& lessons) {
 fs::path write_chart(const Figures& figures, const std::string& lesson, const fs::path& folder) {
   fs::path file = folder / (lesson + ".svg");
   fs::create_directories(folder);
-  replace_file(file, bench::chart_of(label_of(find_lesson(lesson)), figures.card, figures.contests(lesson)));
+  replace_file(file, bench::chart_of(label_of(find_lesson(lesson)), figures.card, figures.groups(lesson)));
   return file;
 }
 
 void show(const Figures& figures) {
   for (const std::string& lesson : figures.lessons()) {
-    const std::vector<bench::Contest> contests = figures.contests(lesson);
+    const std::vector<bench::ResultGroup> groups = figures.groups(lesson);
     print(fmt::format("{}: on the {}, with {}\n\n{}", styled(label_of(find_lesson(lesson)), Style::heading),
-                      figures.card, figures.toolkit, bench::tables_of(contests)));
-    if (std::all_of(contests.begin(), contests.end(), bench::is_one_of_many)) continue;
+                      figures.card, figures.toolkit, bench::tables_of(groups)));
+    if (std::all_of(groups.begin(), groups.end(), bench::is_one_of_many)) continue;
     print(
         fmt::format("The chart: {}\n\n", shown(write_chart(figures, lesson, products_folder() / "charts"))));
   }
@@ -94,7 +94,7 @@ void write_page(const Figures& figures, const fs::path& page) {
     const fs::path chart = write_chart(figures, lesson, page.parent_path() / page.stem());
     text += fmt::format("\n## {}\n\n![The tables below, as bars]({})\n\n{}\n", label_of(find_lesson(lesson)),
                         (page.stem() / chart.filename()).string(),
-                        trimmed(bench::tables_of(figures.contests(lesson))));
+                        trimmed(bench::tables_of(figures.groups(lesson))));
   }
   replace_file(page, text);
 }
@@ -178,20 +178,20 @@ class Bench : public Command {
   [[nodiscard]] Figures measure(const std::vector<Lesson>& lessons) const {
     if (!gpu().usable()) refuse_without_gpu(lessons.front());
     require_checkout("bench");
-    if (plan_.with_torch && !cli::run({.words = {"python3", "-c", "import torch"}}).succeeded())
+    if (plan_.with_torch && !warpschool::run({.words = {"python3", "-c", "import torch"}}).succeeded())
       throw Error("--torch needs a python3 that can import torch.");
 
     build_benchmarks(lessons);
-    std::vector<Entry> entries;
-    entries.reserve(lessons.size());
-    for (const Lesson& lesson : lessons) entries.push_back(entry_for(choice_.for_lesson(lesson)));
-    Figures figures{gpu().name, toolkit(), command_line(), race(entries, plan_)};
+    std::vector<TimingRequest> requests;
+    requests.reserve(lessons.size());
+    for (const Lesson& lesson : lessons) requests.push_back(entry_for(choice_.for_lesson(lesson)));
+    Figures figures{gpu().name, toolkit(), command_line(), time_lessons(requests, plan_)};
     figures.strike_impossible_times();
     return figures;
   }
 
   /// The answer takes part only if it has been started, and passes the tests.
-  [[nodiscard]] Entry entry_for(const Submission& answer) const {
+  [[nodiscard]] TimingRequest entry_for(const Submission& answer) const {
     const Lesson& lesson = answer.lesson;
     if (answer.origin == Origin::student && state_of(lesson) == State::not_started) return {lesson};
 
@@ -218,7 +218,7 @@ class Bench : public Command {
   std::string lesson_;
   FileChoice choice_;
   std::string shapes_ = "usual";
-  RacePlan plan_;
+  TimingPlan plan_;
   bool json_ = false;
   std::string from_;
   std::string page_;

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <limits>
 
-#include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/documents.hpp"
-#include "cli/error.hpp"
-#include "cli/junit.hpp"
-#include "cli/stage_views.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/views.hpp"
+#include "cli/file_choice.hpp"
+#include "cli/output/documents.hpp"
+#include "cli/output/junit.hpp"
+#include "cli/output/stage_views.hpp"
+#include "cli/output/views.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/error.hpp"
-#include "cli/places.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/process.hpp"
-#include "cli/system/terminal.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/process.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -51,14 +51,15 @@ class Docs : public Command {
     if (strict_) job.words.emplace_back("--strict");
     if (!only_.empty()) job.words.push_back("--only=" + only_);
     const FileLock lock(programs_folder() / "docs.lock");  // Two builds would write the same folder.
-    return cli::run(job);
+    return warpschool::run(job);
   }
 
   /// The site is plain files, so the server in Python's standard library will do.
   void serve(const fs::path& site) const {
     print(fmt::format("Serving it at http://127.0.0.1:{}/ until you press Ctrl-C.\n", port_));
-    const Outcome outcome = cli::run({.words = {python(), "-I", "-m", "http.server", "--bind", "127.0.0.1",
-                                                "--directory", site, std::to_string(port_)}});
+    const Outcome outcome =
+        warpschool::run({.words = {python(), "-I", "-m", "http.server", "--bind", "127.0.0.1", "--directory",
+                                   site, std::to_string(port_)}});
     if (outcome.status != 0)
       throw Error(fmt::format("Cannot serve on port {}. If it is taken, choose another with --port.", port_));
   }

@@ -6,18 +6,18 @@
 #include <algorithm>
 #include <functional>
 
-#include "cli/checking/sanitizer.hpp"
-#include "cli/checking/verdict.hpp"
+#include "check/sanitizer.hpp"
+#include "check/verdict.hpp"
 #include "cli/command.hpp"
-#include "cli/config.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/places.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/gpu.hpp"
-#include "cli/system/machine.hpp"
-#include "cli/system/terminal.hpp"
+#include "course/workspace.hpp"
 #include "report/json.hpp"
+#include "support/config.hpp"
+#include "support/files.hpp"
+#include "support/gpu_detection.hpp"
+#include "support/machine.hpp"
+#include "support/places.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <charconv>
 
 #include "cli/command.hpp"
-#include "cli/grading/class_run.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/machine.hpp"
-#include "cli/system/terminal.hpp"
+#include "grade/class_run.hpp"
 #include "report/numbers.hpp"
 #include "report/text.hpp"
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -40,19 +40,19 @@ std::vector<Lesson> lessons_answered_by(const std::vector<Student>& students) {
   return lessons;
 }
 
-void show_summary(const std::vector<Transcript>& transcripts, const fs::path& output) {
+void show_summary(const std::vector<StudentGrades>& class_grades, const fs::path& output) {
   std::map<Status, int> counts;
   std::string for_review;
-  for (const Transcript& transcript : transcripts) {
-    for (const auto& [weights, file, result] : transcript.grades) {
+  for (const StudentGrades& graded : class_grades) {
+    for (const auto& [weights, file, result] : graded.grades) {
       ++counts[result.status];
       if (needs_review(result.status))
         for_review +=
-            fmt::format("  {}, lesson {}: {}\n", transcript.student, weights.lesson.number(), result.remark);
+            fmt::format("  {}, lesson {}: {}\n", graded.student, weights.lesson.number(), result.remark);
     }
   }
-  print(fmt::format("Graded {}, with {} each.\n", report::counted(transcripts.size(), "student"),
-                    report::counted(transcripts.front().grades.size(), "lesson")));
+  print(fmt::format("Graded {}, with {} each.\n", report::counted(class_grades.size(), "student"),
+                    report::counted(class_grades.front().grades.size(), "lesson")));
   for (const auto& [status, count] : counts) print(fmt::format("{:>6} {}\n", count, name_of(status)));
   if (!for_review.empty())
     print(styled("\nThese have no score until you have looked at them:\n", Style::attention) +
@@ -97,12 +97,12 @@ class GradeClass : public Command {
     if (config_.empty())
       warn("With no --config, the seed is the one that students have, and each lesson has 10 points.");
 
-    Examiner examiner{rubric.seed, rubric.limits, {!no_sandbox_, user_, {folder, grades}}};
-    if (!config_.empty()) examiner.isolation.secrets.push_back(fs::absolute(config_));
-    const Ledger ledger(grades);
-    ClassRun run(students, rubric, examiner, ledger);
-    run.examine(shard, jobs_ != 0 ? jobs_ : job_count());
-    hand_out(run, ledger, grades);
+    Grader grader{rubric.seed, rubric.limits, {!no_sandbox_, user_, {folder, grades}}};
+    if (!config_.empty()) grader.isolation.secrets.push_back(fs::absolute(config_));
+    const ResultStore store(grades);
+    ClassRun run(students, rubric, grader, store);
+    run.grade(shard, jobs_ != 0 ? jobs_ : job_count());
+    hand_out(run, store, grades);
     if (run.interruptions().empty()) return exit_passed;
     warn(
         "There is no verdict on these, and the next run examines them again. Each was interrupted twice, by "
@@ -113,7 +113,7 @@ class GradeClass : public Command {
   }
 
  private:
-  void hand_out(const ClassRun& run, const Ledger& ledger, const fs::path& output) const {
+  void hand_out(const ClassRun& run, const ResultStore& store, const fs::path& output) const {
     if (const size_t left = run.unfinished(); left > 0) {
       print(json_
                 ? fmt::format("{{\"unfinished\": {}}}\n", left)
@@ -122,16 +122,16 @@ class GradeClass : public Command {
                       report::counted(left, "answer")));
       return;
     }
-    const std::vector<Transcript> transcripts = run.transcripts();
-    if (json_) print(grades_json(transcripts));
+    const std::vector<StudentGrades> class_grades = run.class_grades();
+    if (json_) print(grades_json(class_grades));
     if (!gradescope_.empty())
-      return replace_file(fs::absolute(gradescope_), gradescope_json(transcripts.front()));
+      return replace_file(fs::absolute(gradescope_), gradescope_json(class_grades.front()));
 
-    ledger.publish("grades.csv", grades_csv(transcripts));
-    ledger.publish("grades.json", grades_json(transcripts));
-    for (const Transcript& transcript : transcripts)
-      ledger.publish(fs::path("feedback") / transcript.student / "feedback.txt", feedback_for(transcript));
-    if (!json_) show_summary(transcripts, output);
+    store.publish("grades.csv", grades_csv(class_grades));
+    store.publish("grades.json", grades_json(class_grades));
+    for (const StudentGrades& graded : class_grades)
+      store.publish(fs::path("feedback") / graded.student / "feedback.txt", feedback_for(graded));
+    if (!json_) show_summary(class_grades, output);
   }
 
   std::string folder_;

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/config.hpp"
-#include "cli/grading/rubric.hpp"
-#include "cli/places.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/machine.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/teaching/handout.hpp"
+#include "grade/handout.hpp"
+#include "grade/rubric.hpp"
+#include "support/config.hpp"
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "support/places.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

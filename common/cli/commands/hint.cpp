@@ -1,9 +1,9 @@
 /// @file
 /// `hint`: the next hint for a lesson.
 #include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/error.hpp"
-#include "cli/stage_views.hpp"
+#include "cli/output/stage_views.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
 
 namespace warpschool::cli {
 namespace {

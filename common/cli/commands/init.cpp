@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/error.hpp"
-#include "cli/places.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/teaching/handout.hpp"
+#include "grade/handout.hpp"
 #include "report/numbers.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

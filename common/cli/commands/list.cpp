@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
-#include "cli/course/progress.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/documents.hpp"
-#include "cli/error.hpp"
-#include "cli/stage_views.hpp"
-#include "cli/system/terminal.hpp"
+#include "cli/output/documents.hpp"
+#include "cli/output/stage_views.hpp"
+#include "course/progress.hpp"
+#include "course/workspace.hpp"
 #include "report/numbers.hpp"
 #include "report/text.hpp"
+#include "support/error.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

@@ -2,18 +2,19 @@
 /// `profile`: counts what each line of an answer does, on the simulator; or with `--html`, draws it.
 #include <fmt/core.h>
 
-#include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/documents.hpp"
-#include "cli/picturing/picture.hpp"
-#include "cli/profiling/comparison.hpp"
-#include "cli/profiling/launch_summary.hpp"
-#include "cli/profiling/listing.hpp"
-#include "cli/stage_views.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/views.hpp"
+#include "cli/file_choice.hpp"
+#include "cli/output/comparison.hpp"
+#include "cli/output/documents.hpp"
+#include "cli/output/launch_summary.hpp"
+#include "cli/output/listing.hpp"
+#include "cli/output/stage_views.hpp"
+#include "cli/output/views.hpp"
+#include "course/workspace.hpp"
 #include "report/text.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
+#include "viewer/picture.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -27,6 +28,16 @@ void show_profile(const Submission& submission, const Comparison& comparison) {
   show_stages(submission.lesson, profile);
   print(fmt::format("\n{}\n{}", styled("What to change next", Style::heading),
                     report::wrap(advice_on(submission, profile), "  ")));
+}
+
+void show_page(const Verdict& verdict, const std::optional<fs::path>& page) {
+  show_run(verdict);
+  if (verdict.finding()) show_result(verdict);
+  if (!page) return print("Nothing ran, so no page was written.\n");
+  print(fmt::format("Open this in a browser to {}:\n  {}\n",
+                    verdict.finding() ? "see where that happens"
+                                      : "step through a run with " + verdict.decisive().cases.back().name,
+                    styled(report::printable(shown(*page)), Style::code)));
 }
 
 class Profile : public Command {
@@ -45,7 +56,7 @@ class Profile : public Command {
   int run() override {
     check_words();
     const Submission submission = choice_.open(lesson_, "profile");
-    return html_ ? write_picture(submission, {output_, values_, json_}) : count(submission);
+    return html_ ? draw(submission) : count(submission);
   }
 
  private:
@@ -61,6 +72,16 @@ class Profile : public Command {
       throw Error(
           fmt::format("`{}` is a word too many. Values of your own go only with --html.", values_.front()));
     }
+  }
+
+  [[nodiscard]] int draw(const Submission& submission) const {
+    const auto [verdict, page] = write_picture(submission, values_, output_);
+    if (json_) {
+      print(picture_document(verdict, page));
+    } else {
+      show_page(verdict, page);
+    }
+    return exit_status_for(verdict.finding());
   }
 
   /// The counts of wrong code would mislead, so the answer is checked first.

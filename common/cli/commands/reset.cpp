@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/error.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/terminal.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

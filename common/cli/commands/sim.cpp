@@ -6,18 +6,18 @@
 #include <fstream>
 #include <limits>
 
-#include "cli/checking/machine_failure.hpp"
-#include "cli/checking/program_monitor.hpp"
-#include "cli/checking/program_words.hpp"
-#include "cli/checking/source_text.hpp"
-#include "cli/checking/verdict.hpp"
+#include "check/machine_failure.hpp"
+#include "check/program_monitor.hpp"
+#include "check/program_words.hpp"
+#include "check/source_text.hpp"
+#include "check/verdict.hpp"
 #include "cli/command.hpp"
-#include "cli/documents.hpp"
-#include "cli/places.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/interrupt.hpp"
-#include "cli/system/machine.hpp"
-#include "cli/system/terminal.hpp"
+#include "cli/output/documents.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/machine.hpp"
+#include "support/places.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -115,7 +115,7 @@ class Sim : public Command {
       monitor.poll();
       return false;
     };
-    const Outcome outcome = cli::run(job);
+    const Outcome outcome = warpschool::run(job);
     report::Journal journal = monitor.finish();
     require_intact_run(outcome, journal, std::numeric_limits<uint64_t>::max());
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/error.hpp"
-#include "cli/stage_views.hpp"
-#include "cli/strings.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/terminal.hpp"
+#include "cli/output/stage_views.hpp"
+#include "course/workspace.hpp"
 #include "report/text.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

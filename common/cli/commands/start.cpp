@@ -5,12 +5,12 @@
 #include <map>
 
 #include "cli/command.hpp"
-#include "cli/course/workspace.hpp"
-#include "cli/error.hpp"
-#include "cli/stage_views.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/terminal.hpp"
-#include "cli/views.hpp"
+#include "cli/output/stage_views.hpp"
+#include "cli/output/views.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/terminal.hpp"
 
 namespace warpschool::cli {
 namespace {

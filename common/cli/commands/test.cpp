@@ -1,12 +1,12 @@
 /// @file
 /// `test`: builds and runs the project's own tests. A student's files play no part in them.
 #include "cli/command.hpp"
-#include "cli/config.hpp"
-#include "cli/error.hpp"
-#include "cli/places.hpp"
-#include "cli/system/files.hpp"
-#include "cli/system/machine.hpp"
-#include "cli/system/process.hpp"
+#include "support/config.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "support/places.hpp"
+#include "support/process.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -35,7 +35,7 @@ class Test : public Command {
                       "--output-on-failure", "--no-tests=error", "--parallel", std::to_string(job_count())},
             .attached = true};
     job.words.insert(job.words.end(), for_ctest_.begin(), for_ctest_.end());
-    return cli::run(job).succeeded() ? exit_passed : exit_faulty;
+    return warpschool::run(job).succeeded() ? exit_passed : exit_faulty;
   }
 
  private:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-STYLE_SHEET = Path(__file__).resolve().parents[3] / "common/report/picture/styles/colours.css"
+STYLE_SHEET = Path(__file__).resolve().parents[3] / "common/viewer/page/styles/colours.css"
 
 # The viewer's hues, in the order in which it gives them to warps.
 BLUE, ORANGE, TEAL, PURPLE, YELLOW, CYAN, PINK, GREEN = range(8)

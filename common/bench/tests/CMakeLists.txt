@@ -1,0 +1,5 @@
+add_executable(figures_tests figures_test.cpp)
+target_link_libraries(figures_tests PRIVATE warpschool_figures warpschool_doctest)
+target_compile_options(figures_tests PRIVATE -O0)
+add_test(NAME bench.figures COMMAND figures_tests)
+set_tests_properties(bench.figures PROPERTIES LABELS course)

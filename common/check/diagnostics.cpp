@@ -1,0 +1,108 @@
+/// @file
+/// Knows the message formats of nvcc's front end, GCC, ptxas, nvlink and the linker.
+#include "check/diagnostics.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <regex>
+#include <span>
+
+#include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/strings.hpp"
+
+namespace warpschool {
+namespace {
+
+namespace fs = std::filesystem;
+using report::Location;
+using report::Note;
+using Lines = std::span<const std::string>;
+
+// A template's name can run to pages, which helps nobody and would overflow std::regex's stack.
+constexpr size_t longest_line = 1000;
+
+struct Message {
+  Note note;
+  bool is_error;
+};
+
+std::optional<Message> message_on(const std::string& line) {
+  static const std::regex front_end(R"((.+?)\((\d{1,9})\): (?:catastrophic )?(error|warning)[^:]*: (.*))");
+  static const std::regex gcc(R"((.+?):(\d{1,9})(?::\d+)?: (?:fatal )?(error|warning): (.*))");
+  static const std::regex linker(
+      R"((?:.*ld: )?(.+?):(\d{1,9})(?::\(.*?\))?: ()((?:undefined ref|multiple def).*))");
+  static const std::regex without_line(
+      R"((?:ptxas|nvlink|fatbinary).*?(?:error|fatal) *: (.*)|.*((?:undefined ref|multiple def|required symbol).*))");
+
+  std::smatch match;
+  for (const std::regex* format : {&front_end, &gcc, &linker}) {
+    if (std::regex_match(line, match, *format))
+      return Message{{{match[1], std::stoi(match[2])}, match[4]}, match[3] != "warning"};
+  }
+  if (std::regex_match(line, match, without_line)) return Message{{{}, match.str(1) + match.str(2)}, true};
+  return std::nullopt;
+}
+
+/// What the front end adds under a message, such as the types of a call's arguments.
+std::string detail_in(Lines following) {
+  if (following.empty()) return "";
+  const std::string text = trimmed(following.front());
+  return text.starts_with("argument types are") || text.starts_with("operand types are") ? "; " + text : "";
+}
+
+bool is_checked_code(const fs::path& file, const std::vector<fs::path>& sources) {
+  if (lies_within(file, fs::path(nvcc_program()).parent_path())) return false;  // As bin/../include.
+  return std::any_of(sources.begin(), sources.end(),
+                     [&](const fs::path& source) { return lies_within(file, source.parent_path()); });
+}
+
+/// The first line of the checked code that these lines name, as they trace includes and templates.
+Location first_mention(Lines lines, const std::vector<fs::path>& sources) {
+  static const std::regex instantiation(R"(at line (\d{1,9}) of (.+)$)");
+  static const std::regex inclusion(R"(from (.+?):(\d{1,9})[:,]$)");
+  for (const std::string& line : lines) {
+    std::smatch match;
+    Location where;
+    if (std::regex_search(line, match, instantiation)) where = {match[2], std::stoi(match[1])};
+    if (std::regex_search(line, match, inclusion)) where = {match[1], std::stoi(match[2])};
+    if (is_checked_code(where.file, sources)) return where;
+  }
+  return {};
+}
+
+void add_once(std::vector<Note>& notes, const Note& note) {
+  // The front end reads a file once for the device and once for the host, and may say the same twice.
+  const auto same = [&](const Note& other) { return other.where == note.where && other.text == note.text; };
+  if (std::none_of(notes.begin(), notes.end(), same)) notes.push_back(note);
+}
+
+}  // namespace
+
+Diagnostics read_diagnostics(const std::string& output, const std::vector<fs::path>& sources) {
+  std::vector<std::string> lines = lines_of(output);
+  for (std::string& line : lines) {
+    if (line.size() > longest_line) line.replace(longest_line / 2, line.size() - longest_line, " ... ");
+  }
+
+  Diagnostics diagnostics;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    std::optional<Message> message = message_on(lines[index]);
+    if (!message) continue;
+    Note& note = message->note;
+    const Lines following = Lines(lines).subspan(index + 1);
+    note.text += detail_in(following);
+
+    const bool elsewhere = note.where.line != 0 && !is_checked_code(note.where.file, sources);
+    if (message->is_error && elsewhere) {
+      note.text = "in " + fs::path(note.where.file).filename().string() + ": " + note.text;
+      note.where = first_mention(following, sources);
+      if (note.where.line == 0) note.where = first_mention(lines, sources);
+    }
+    if (message->is_error) add_once(diagnostics.errors, note);
+    if (!message->is_error && !elsewhere) add_once(diagnostics.warnings, note);
+  }
+  return diagnostics;
+}
+
+}  // namespace warpschool

@@ -1,0 +1,221 @@
+/// @file
+/// nvcc's command lines, and the wording of its failures.
+#include "check/nvcc.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/diagnostics.hpp"
+#include "check/limits.hpp"
+#include "check/machine_failure.hpp"
+#include "check/source_text.hpp"
+#include "support/config.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/process.hpp"
+#include "support/strings.hpp"
+
+namespace warpschool {
+namespace {
+
+using report::Finding;
+using report::Kind;
+using report::Note;
+
+constexpr double patience = 600;        // Seconds. Thrust under -G takes about 25.
+constexpr size_t most_errors = 5;       // Later ones tend to follow from the first.
+constexpr int newer_architecture = 90;  // The newest that every supported nvcc knows.
+
+/// One use of nvcc.
+struct Compilation {
+  std::vector<fs::path> sources;
+  std::vector<std::string> flags;
+  Target target;
+  fs::path product;
+  std::stop_token stop;
+};
+
+/// nvcc passes paths to a shell in double quotes, where these characters would take effect.
+void require_plain_path(const fs::path& path) {
+  const size_t at = path.string().find_first_of("$`\"\\\n");
+  if (at == std::string::npos) return;
+  throw Error(fmt::format("nvcc cannot work with the `{}` in the path {}. Rename the file or folder.",
+                          path.string()[at], path.string()));
+}
+
+/// A path as the value of an option that takes a list, where a bare comma would split it.
+std::string list_item(const fs::path& path) {
+  require_plain_path(path);
+  return contains(path.string(), ",") ? fmt::format("\"{}\"", path.string()) : path.string();
+}
+
+std::string simulator_folder() { return list_item(programs_folder() / "lib"); }
+
+Outcome run_nvcc(const Compilation& compilation, int architecture) {
+  const fs::path common = course_folder() / "common";
+  Job job{.words = {nvcc_program(), "-ccbin", host_compiler(), fmt::format("-arch=sm_{}", architecture)},
+          // Messages in English, and temporary files where they are removed even if nvcc is killed.
+          .environment = {{"LC_ALL", "C"}, {"TMPDIR", compilation.product.parent_path()}},
+          .patience = patience,
+          .stop = compilation.stop,
+          .megabytes = allowed_megabytes()};
+  // A tool whose write fails may leave half a file for the next, which then reports an error in the code. And
+  // nvcc removes its files as it ends, so only while it runs can we see that the disk is full.
+  job.must_end = [&](pid_t) {
+    require_disk_space(compilation.product.parent_path());
+    return false;
+  };
+  // Findings need lines on both sides, and the simulator reads the PTX as text.
+  job.words.insert(job.words.end(), {"-g", compilation.target.debug ? "-G" : "-lineinfo", "--no-compress"});
+  job.words.insert(job.words.end(), {"-o", compilation.product});
+  job.words.insert(job.words.end(), compilation.flags.begin(), compilation.flags.end());
+  job.words.insert(job.words.end(), {"-I", list_item(common), "-I", list_item(common / "check/include")});
+  for (const fs::path& source : compilation.sources) {
+    require_plain_path(source);
+    job.words.push_back(source);
+  }
+  Outcome outcome = run(job);
+  if (!compilation.stop.stop_requested()) require_intact_compilation(outcome);
+  return outcome;
+}
+
+/// What to do about an error that is known to puzzle beginners, or "".
+std::string advice_on(const std::string& error) {
+  if (contains(error, "expected a \";\""))
+    return "nvcc notices a missing semicolon only at the next word, so look at the line before too.";
+  if (contains(error, "__device_builtin_variable_")) {
+    return "threadIdx, blockIdx, blockDim and gridDim exist only in a kernel. This is host code, which runs "
+           "once, on the CPU, and launches the kernel.";
+  }
+  if (contains(error, "reference to `main'"))
+    return "A program needs a main(). To run a lesson's solve(), use `./warpschool check`.";
+  if (contains(error, "undefined reference"))
+    return "It is declared, but nothing defines it with the same name and the same parameters.";
+  return "";
+}
+
+Finding compile_error(std::vector<Note> errors) {
+  if (std::optional<Finding> finding = look_alike_character(errors.front().where)) return *finding;
+
+  std::string advice = advice_on(errors.front().text);
+  if (errors.size() > 1) advice += " Mend the first error first: the others may only follow from it.";
+  errors.resize(std::min(errors.size(), most_errors));
+  return {Kind::compile_error, "the code does not compile", std::move(errors), trimmed(advice)};
+}
+
+/// Tells a fault in the code from a limit of the simulator's, and both from a failure of nvcc itself.
+Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
+                        const std::vector<Note>& errors) {
+  if (outcome.timed_out)
+    return {.kind = Kind::timeout,
+            .title = fmt::format("nvcc was still compiling after {} seconds", patience)};
+  if (has_used_up_allowance(outcome)) {
+    return {.kind = Kind::compile_error,
+            .title = fmt::format("the compiler needs more than {} MB of memory", allowed_megabytes()),
+            .advice = fmt::format("Look for an #include of something that has no end, or a macro or template "
+                                  "that expands to far too much. If the code is only large, {} allows more "
+                                  "megabytes.",
+                                  memory_limit_variable)};
+  }
+  if (errors.empty())
+    throw Error(
+        fmt::format("nvcc failed without finding an error in the code:\n{}", cut_short(outcome.output)));
+
+  if (compilation.target.gpu_architecture == 0) {
+    if (std::optional<Finding> finding = use_of_cuda_library(errors)) return *finding;
+    if (run_nvcc(compilation, newer_architecture).succeeded())
+      return needs_newer_architecture(errors.front());
+  }
+  return compile_error(errors);
+}
+
+Build compile(const Compilation& compilation) {
+  const int architecture = compilation.target.gpu_architecture;
+  const Outcome outcome = run_nvcc(compilation, architecture == 0 ? simulated_architecture : architecture);
+  if (compilation.stop.stop_requested()) return {};
+
+  const Diagnostics diagnostics = read_diagnostics(outcome.output, compilation.sources);
+  Build build{.product = compilation.product, .warnings = diagnostics.warnings};
+  if (!outcome.succeeded()) build.failure = explain_failure(compilation, outcome, diagnostics.errors);
+  return build;
+}
+
+/// Whether the message comes of a clash with the lesson's declaration of solve(), or of its absence.
+bool is_about_solve(const std::string& message) {
+  for (const char* sign :
+       {"symbol `solve' not defined", "\"solve\" has \"C\" linkage", "(\"solve\") redeclared", "'void solve(",
+        "linkage specification is incompatible with previous \"solve\""}) {
+    if (contains(message, sign)) return true;
+  }
+  return false;
+}
+
+/// Whether the error is that solve() differs from its declaration only in what it returns.
+bool is_about_solves_result(const Note& error) {
+  if (!contains(error.text, "distinguished by return type alone") || error.where.line == 0) return false;
+  const std::vector<std::string> lines = lines_of(read_file(error.where.file));
+  return static_cast<size_t>(error.where.line) <= lines.size() &&
+         contains(lines[error.where.line - 1], "solve");
+}
+
+/// With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same.
+std::vector<std::string> flags_for_answer(const Submission& submission) {
+  return {"-include", list_item(submission.lesson.header()), "-std=c++20", "-x", "cu", "-Xcompiler", "-fPIC"};
+}
+
+}  // namespace
+
+Build build_library(const Submission& submission, Target target, const fs::path& folder,
+                    const std::stop_token& stop) {
+  // A solve() with other parameters either clashes with the declaration or leaves it undefined, which the
+  // linker sees.
+  std::vector<std::string> flags = flags_for_answer(submission);
+  flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xlinker", "--require-defined=solve"});
+  // Whatever else is undefined would show when the library is loaded, but only the linker knows its line.
+  if (target.gpu_architecture == 0)
+    flags.insert(flags.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--no-undefined"});
+
+  Build build = compile({{submission.file}, flags, target, folder / "solve.so", stop});
+  if (build.failure && !build.failure->notes.empty()) {
+    const Note error = build.failure->notes.front();
+    if (is_about_solve(error.text) || is_about_solves_result(error)) {
+      const int line = error.where.file == submission.file ? error.where.line : 0;
+      build.failure = wrong_solve(submission.lesson, submission.file, line);
+    }
+  }
+  return build;
+}
+
+Build build_device_code(const Submission& submission, const fs::path& folder, const std::stop_token& stop) {
+  std::vector<std::string> flags = flags_for_answer(submission);
+  flags.emplace_back("-fatbin");
+  Build build = compile({{submission.file}, flags, {}, folder / "solve.fatbin", stop});
+  build.device_code.swap(build.product);
+  return build;
+}
+
+std::string resource_usage(const Submission& submission, int architecture) {
+  const ScratchFolder folder;
+  std::vector<std::string> flags = flags_for_answer(submission);
+  flags.insert(flags.end(), {"-cubin", "-w", "-Xptxas", "-v"});
+  return run_nvcc({{submission.file}, flags, {}, folder.path() / "solve.cubin"}, architecture).output;
+}
+
+Build build_program(const std::vector<fs::path>& sources, const std::vector<std::string>& flags,
+                    Target target, const fs::path& folder) {
+  Compilation compilation{
+      .sources = sources, .flags = flags, .target = target, .product = folder / "program"};
+  std::vector<std::string>& words = compilation.flags;
+  // AddressSanitizer's library must be the first that a program loads, although the program calls none of it.
+  if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed,-lasan"});
+  // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
+  // but after the simulator, which leaves it nothing to define; and then the linker drops it.
+  words.insert(words.end(), {"-cudart", "shared", "-cudadevrt", "none", "-Xlinker", "--as-needed"});
+  // The simulator finds its own libraries when it is loaded. conda-forge's linker would not.
+  words.insert(words.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--allow-shlib-undefined"});
+  return compile(compilation);
+}
+
+}  // namespace warpschool

@@ -1,0 +1,59 @@
+/// @file
+/// Builds checked code with the real nvcc, and turns a failure into a finding.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "check/submission.hpp"
+#include "report/finding.hpp"
+
+namespace warpschool {
+
+/// The architecture whose PTX the simulator runs: compute_75, the oldest that CUDA 13 builds for.
+inline constexpr int simulated_architecture = 75;
+
+/// What code is built for.
+struct Target {
+  bool debug = false;        ///< Whether to use `-G`, under which no optimisation can erase a fault.
+  int gpu_architecture = 0;  ///< Such as 90 for a real GPU; 0 for the simulator.
+};
+
+/// What came of running nvcc.
+struct Build {
+  std::filesystem::path product;           ///< The library or program.
+  std::optional<report::Finding> failure;  ///< Why there is none: a compile error, or something unsupported.
+  std::vector<report::Note> warnings;      ///< They never fail a build.
+  std::filesystem::path device_code;       ///< If named, the simulator runs this in place of the product's.
+  std::filesystem::path debug_build;       ///< If named, the simulator takes the shapes of arrays from this.
+};
+
+/// Builds an answer into a shared library for a lesson's runner. It holds no CUDA runtime, and so
+/// calls the one that the runner has.
+/// @param submission The answer.
+/// @param target     What to build it for.
+/// @param folder     An empty folder to work in.
+/// @param stop       Ends the build early; the result then means nothing.
+Build build_library(const Submission& submission, Target target, const std::filesystem::path& folder,
+                    const std::stop_token& stop);
+
+/// Builds only the optimised device code of an answer, for the simulator, in a third of the time. The result
+/// has no product: give it that of another build, since the host's side is the same in all.
+Build build_device_code(const Submission& submission, const std::filesystem::path& folder,
+                        const std::stop_token& stop);
+
+/// What ptxas says of each kernel of an answer when it builds them for a real GPU, such as 90 for an H100.
+std::string resource_usage(const Submission& submission, int architecture);
+
+/// Builds a whole program against the simulator.
+/// @param sources Its source files, by absolute paths.
+/// @param flags   More words for nvcc.
+/// @param target  What to build it for.
+/// @param folder  An empty folder to work in.
+Build build_program(const std::vector<std::filesystem::path>& sources, const std::vector<std::string>& flags,
+                    Target target, const std::filesystem::path& folder);
+
+}  // namespace warpschool

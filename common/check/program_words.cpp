@@ -1,0 +1,95 @@
+/// @file
+/// Goes through nvcc's flags one by one.
+#include "check/program_words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "check/limits.hpp"
+#include "check/nvcc.hpp"
+#include "report/symbols.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace warpschool {
+namespace {
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+  return std::find(choices.begin(), choices.end(), word) != choices.end();
+}
+
+/// A flag's name: `-arch` for both `-arch` and `-arch=sm_70`.
+std::string name_of(const std::string& flag) { return flag.substr(0, flag.find('=')); }
+
+bool is_source(const std::string& word) {
+  return !word.starts_with('-') &&
+         is_one_of(fs::path(word).extension().string(), {".cu", ".cpp", ".cc", ".cxx", ".c"});
+}
+
+bool chooses_architecture(const std::string& name) {
+  return is_one_of(name,
+                   {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"});
+}
+
+bool chooses_output_or_runtime(const std::string& name) {
+  return is_one_of(name, {"-o", "--output-file", "-cudart", "--cudart"});
+}
+
+/// Whether the flag links one of CUDA's libraries. Without it, the linker names each function that is used.
+bool links_cuda_library(const std::string& flag) {
+  return flag.starts_with("-lcudart") ||
+         (flag.starts_with("-l") && !report::cuda_library_of(flag.substr(2)).empty());
+}
+
+/// The highest number after `sm_` or `compute_` in a flag, or 0, as for `-arch=native`.
+int architecture_in(const std::string& flag) {
+  int highest = 0;
+  for (size_t at = flag.find('_'); at != std::string::npos; at = flag.find('_', at + 1))
+    highest = std::max(highest, std::atoi(flag.c_str() + at + 1));
+  return highest;
+}
+
+void add_defaults(ProgramWords& program) {
+  const auto has_flag = [&](std::initializer_list<std::string_view> names) {
+    return std::any_of(program.flags.begin(), program.flags.end(),
+                       [&](const std::string& flag) { return is_one_of(name_of(flag), names); });
+  };
+  const auto is_cuda = [](const fs::path& source) { return source.extension() == ".cu"; };
+  if (!has_flag({"-std", "--std"})) program.flags.emplace_back("-std=c++20");
+  if (!has_flag({"-rdc", "--relocatable-device-code"}) &&
+      std::count_if(program.sources.begin(), program.sources.end(), is_cuda) > 1)
+    program.flags.emplace_back("-rdc=true");
+}
+
+}  // namespace
+
+ProgramWords sort_program_words(const std::vector<std::string>& words) {
+  ProgramWords program;
+  for (size_t index = 0; index < words.size(); ++index) {
+    std::string word = words[index];
+    const std::string name = name_of(word);
+    if (chooses_architecture(name) || chooses_output_or_runtime(name)) {
+      if (word == name && index + 1 < words.size()) word += ' ' + words[++index];
+      if (chooses_architecture(name) && architecture_in(word) > simulated_architecture)
+        program.refusal =
+            needs_newer_architecture({{}, fmt::format("`{}` asks for more. Try without it.", word)});
+    } else if (is_one_of(name, {"-c", "-dc", "-E", "-ptx", "--ptx", "-cubin", "-lib", "-shared", "--shared",
+                                "-run"})) {
+      throw Error(fmt::format("`sim` builds a whole program and runs it, so leave out {}.", word));
+    } else if (is_one_of(name, {"-G", "--device-debug"})) {
+      program.debug = true;
+    } else if (is_source(word)) {
+      program.sources.push_back(full_path(word));
+    } else if (!links_cuda_library(word) && name != "-lineinfo") {
+      program.flags.push_back(word);
+    }
+  }
+  if (program.sources.empty())
+    throw Error("Name the program's source files, as in: ./warpschool sim hello.cu");
+  add_defaults(program);
+  return program;
+}
+
+}  // namespace warpschool

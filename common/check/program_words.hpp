@@ -1,0 +1,28 @@
+/// @file
+/// Makes an nvcc command line from a book or a forum fit the simulator.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/finding.hpp"
+
+namespace warpschool {
+
+/// The words that a user gave to `sim`, sorted out.
+struct ProgramWords {
+  std::vector<std::filesystem::path> sources;  ///< By absolute paths.
+  std::vector<std::string> flags;              ///< For nvcc.
+  bool debug = false;                          ///< Whether `-G` was among them.
+  std::optional<report::Finding> refusal;      ///< Set if a flag asks for more than the simulator has.
+};
+
+/// Parts the source files from the flags, drops the flags whose matter the simulator settles (the output's
+/// name, the runtime, CUDA's libraries, an older architecture), and adds C++20 and, for several .cu files,
+/// separate compilation, unless the words choose otherwise.
+/// @throws Error if there is no source file, or a flag asks for something other than a program.
+ProgramWords sort_program_words(const std::vector<std::string>& words);
+
+}  // namespace warpschool

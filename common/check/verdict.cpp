@@ -1,0 +1,259 @@
+/// @file
+/// Builds side by side, runs on the simulator and then on the GPU, and picks one finding.
+#include "check/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "check/occupancy.hpp"
+#include "check/sanitizer.hpp"
+#include "check/source_text.hpp"
+#include "course/progress.hpp"
+#include "course/stages.hpp"
+#include "course/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/gpu_detection.hpp"
+#include "support/machine.hpp"
+#include "support/terminal.hpp"
+
+namespace warpschool {
+namespace {
+
+using report::Finding;
+using report::Kind;
+
+/// How much a trial tells a student, least first.
+enum class Weight { nothing, unsupported, symptom, cause, cause_with_line };
+
+Weight weight_of(const Trial& trial) {
+  if (!trial.finding) return Weight::nothing;
+  switch (trial.finding->kind) {
+    case Kind::unsupported: return Weight::unsupported;
+    case Kind::wrong_answer:
+    case Kind::unwritten_output:
+    case Kind::technique: return Weight::symptom;
+    default: return trial.finding->location().line == 0 ? Weight::cause : Weight::cause_with_line;
+  }
+}
+
+/// Whether to start one more build at once, or only when its result is asked for.
+std::launch policy_for(int builds_at_once) {
+  constexpr uint64_t bytes_for_each = uint64_t{1} << 30;  // Thrust under -G takes 600 MB.
+  const bool has_room =
+      usable_cores() >= builds_at_once && available_memory() >= builds_at_once * bytes_for_each;
+  return has_room ? std::launch::async : std::launch::deferred;
+}
+
+/// Counts what an optimised build that has passed does. Whatever happens then, the verdict stands.
+void add_profile(Trial& trial, const Lesson& lesson, const Build& build, const std::stop_token& stop) {
+  const Trial counted = run_trial(lesson, build, {Backend::sim, "profile"}, stop);
+  trial.profile = counted.profile;
+  trial.why_no_profile = counted.finding;
+}
+
+/// The run to draw, after an optimised build's tests: the case that failed, or else the pictured problem.
+Trial trial_to_draw(const Trial& tested, const Lesson& lesson, const Build& build,
+                    const std::stop_token& stop) {
+  // No one case shows a fault of technique, so for that the pictured problem is drawn.
+  if (tested.finding && tested.finding->kind != Kind::technique) return tested;
+  Trial pictured =
+      run_trial(lesson, build, {.backend = Backend::sim, .verb = "picture", .is_traced = true}, stop);
+  if (!pictured.finding) pictured.finding = tested.finding;
+  return pictured;
+}
+
+Trial run_optimised(const Lesson& lesson, const Build& build, const RunRequest& request,
+                    const std::stop_token& stop) {
+  Trial trial = run_trial(lesson, build, request, stop);
+  if (request.verb != "test") return trial;
+  if (request.is_traced) return trial_to_draw(trial, lesson, build, stop);
+  if (!trial.finding) add_profile(trial, lesson, build, stop);
+  return trial;
+}
+
+/// Runs both builds. The optimiser can erase a fault, and the -G build is too slow for the larger cases.
+Trial on_simulator(const Submission& submission, const RunRequest& for_debug,
+                   const RunRequest& for_optimised) {
+  const Lesson& lesson = submission.lesson;
+  const ScratchFolder debug_folder;
+  const ScratchFolder optimised_folder;
+  std::stop_source no_need;
+  std::future<Build> device_code =
+      std::async(policy_for(2), build_device_code, submission, optimised_folder.path(), no_need.get_token());
+  const Build debug_build = build_library(submission, {.debug = true}, debug_folder.path(), {});
+  if (debug_build.failure) {
+    no_need.request_stop();
+    return run_trial(lesson, debug_build, for_debug);
+  }
+
+  std::future<Trial> second = std::async(policy_for(2), [&] {
+    Build build = device_code.get();
+    build.product = build.debug_build = debug_build.product;
+    build.warnings = debug_build.warnings;
+    return run_optimised(lesson, build, for_optimised, no_need.get_token());
+  });
+  Trial debug = run_trial(lesson, debug_build, for_debug);
+  debug.is_debug = true;
+  if (weight_of(debug) == Weight::cause_with_line) {
+    no_need.request_stop();
+    return debug;
+  }
+
+  // Code that asks whether it is built with -G could make the borrowed host side differ from the real one. So
+  // a finding that would decide the verdict must show in a whole optimised build too.
+  Trial optimised = second.get();
+  if (weight_of(optimised) > weight_of(debug)) {
+    Build whole = build_library(submission, {}, optimised_folder.path(), {});
+    whole.debug_build = debug_build.product;
+    optimised = run_optimised(lesson, whole, for_optimised, {});
+  }
+  // The -G build wins a tie: its cases are the smallest, and no optimiser has moved its lines.
+  return debug.finding && weight_of(debug) >= weight_of(optimised) ? debug : optimised;
+}
+
+/// A finding that needs no compiler.
+std::optional<Finding> at_a_glance(const Submission& submission) {
+  const Lesson& lesson = submission.lesson;
+  const bool is_copy = submission.origin == Origin::student;
+  const std::optional<std::string> edited_stub = is_copy ? advice_on_edited_stub(lesson) : std::nullopt;
+
+  if (is_copy && !fs::exists(submission.file)) {
+    return Finding{
+        .kind = Kind::not_started,
+        .title = "not started: the lesson has not been opened",
+        .advice = edited_stub.value_or(fmt::format("Open it: ./warpschool start {}", lesson.number()))};
+  }
+  const std::string text = read_file(submission.file);
+  if (is_stub(lesson, text)) {
+    const std::string invitation = fmt::format(
+        "Open {} in your editor, do what its TODO comments ask, and save it.", shown(submission.file));
+    return Finding{.kind = Kind::not_started,
+                   .title = "not started: the file still equals the stub",
+                   .advice = edited_stub.value_or(invitation)};
+  }
+  if (edited_stub) warn(*edited_stub);
+  return unreadable_source(submission.file, text);
+}
+
+void require_equipment(const Plan& plan) {
+  if (plan.sanitize && plan.backend == Backend::sim)
+    throw Error("--sanitize runs compute-sanitizer on a GPU, so it cannot go with --backend sim.");
+  if ((plan.sanitize || plan.backend == Backend::gpu) && !gpu().usable()) {
+    throw Error(fmt::format("{} needs a GPU, but {}. Leave it out to check on the simulator.",
+                            plan.sanitize ? "--sanitize" : "--backend gpu", gpu().problem));
+  }
+  if (plan.sanitize && !find_sanitizer())
+    throw Error("--sanitize needs compute-sanitizer, which is neither on PATH nor beside nvcc.");
+}
+
+Verdict run_tests(const Submission& submission, const Plan& plan) {
+  const auto test = [&](Backend backend, const char* sizes) {
+    return RunRequest{backend, "test", {std::to_string(plan.seed), sizes}};
+  };
+  const ScratchFolder gpu_folder;
+  std::stop_source no_need;
+  std::future<std::optional<Build>> for_gpu = std::async(policy_for(3), [&]() -> std::optional<Build> {
+    if (plan.backend == Backend::sim || !gpu().usable()) return std::nullopt;
+    const Target target{.gpu_architecture = gpu().architecture};
+    return build_library(submission, target, gpu_folder.path(), no_need.get_token());
+  });
+
+  Verdict verdict{submission};
+  if (plan.backend != Backend::gpu) {
+    verdict.trials.push_back(
+        on_simulator(submission, test(Backend::sim, "small"), test(Backend::sim, "medium")));
+    if (weight_of(verdict.trials.back()) > Weight::unsupported) {
+      no_need.request_stop();  // A kernel that is known to be faulty could hang the card.
+      return verdict;
+    }
+  }
+  if (const std::optional<Build> build = for_gpu.get()) {
+    Trial& trial =
+        verdict.trials.emplace_back(run_trial(submission.lesson, *build, test(Backend::gpu, "large")));
+    verdict.sanitized = plan.sanitize && !trial.finding;
+    if (verdict.sanitized) trial.finding = sanitize(submission.lesson, *build, test(Backend::gpu, "medium"));
+  }
+  return verdict;
+}
+
+/// Notes a pass, or withdraws one, for the text with this fingerprint.
+void remember(const Verdict& verdict, const std::string& checked) {
+  // If the file was saved during the check, there is no telling which text the verdict is on.
+  const Submission& submission = verdict.submission;
+  if (!fs::exists(submission.file) || fingerprint(read_file(submission.file)) != checked) return;
+  const int status = exit_status_for(verdict.finding());
+  const std::string passed = status == exit_passed ? checked : "";
+  const Progress before = progress_of(submission.lesson);
+  // A pass on the GPU alone counts nothing, so it leaves the marks of the same text as they are.
+  Marks marks = before.passed == passed ? before.marks : Marks{};
+  if (status == exit_passed && verdict.profile()) marks = marks_of(submission.lesson, *verdict.profile());
+  if (status == exit_no_verdict || (before.passed == passed && before.marks == marks)) return;
+  // A failure leaves the stage as it was, so that the hints go on with the stage that the student is trying.
+  const std::vector<Stage> stages = stages_of(submission.lesson);
+  const size_t reached = passed.empty() ? stages_reached(submission.lesson) : stages_reached(stages, marks);
+  update_progress(submission.lesson, [&](Progress& progress) {
+    progress.passed = passed;
+    progress.marks = marks;
+    if (reached > 0) progress.stage = stages[reached - 1].name;
+  });
+}
+
+}  // namespace
+
+const Trial& Verdict::decisive() const { return trials.back().finding ? trials.back() : trials.front(); }
+
+Verdict check(const Submission& submission, const Plan& plan) {
+  require_equipment(plan);
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.backend = plan.backend.value_or(Backend::sim), .finding = finding}}};
+
+  const std::string checked = fingerprint(read_file(submission.file));
+  Verdict verdict = [&] {
+    const Activity activity(fmt::format("Compiling and checking {}", submission.lesson.name()));
+    Verdict tested = run_tests(submission, plan);
+    if (auto& profile = tested.trials.front().profile) add_occupancy_for_marks(*profile, submission);
+    return tested;
+  }();
+  if (submission.origin == Origin::student) remember(verdict, checked);
+  return verdict;
+}
+
+Verdict check_for_profile(const Submission& submission) {
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.finding = finding}}};
+  const Activity activity(fmt::format("Compiling and counting {}", submission.lesson.name()));
+  Verdict verdict = run_tests(submission, {.backend = Backend::sim});
+  Trial& trial = verdict.trials.front();
+  if (!trial.finding) trial.finding = trial.why_no_profile;
+  if (trial.profile) add_occupancy(*trial.profile, submission);
+  return verdict;
+}
+
+Verdict try_values(const Submission& submission, const std::vector<std::string>& values) {
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.finding = finding}}};
+  const Activity activity("Compiling and running");
+  const RunRequest request{Backend::sim, "try", values};
+  return {submission, {on_simulator(submission, request, request)}};
+}
+
+Verdict trace_answer(const Submission& submission, const std::vector<std::string>& values) {
+  if (const std::optional<Finding> finding = at_a_glance(submission))
+    return {submission, {{.finding = finding}}};
+  const auto request = [&](const char* sizes) {
+    const std::vector<std::string> for_tests{std::to_string(Plan{}.seed), sizes};
+    return values.empty() ? RunRequest{Backend::sim, "test", for_tests, {}, true}
+                          : RunRequest{Backend::sim, "try", values, {}, true};
+  };
+  const Activity activity("Compiling and tracing");
+  return {submission, {on_simulator(submission, request("small"), request("medium"))}};
+}
+
+int exit_status_for(const std::optional<Finding>& finding) {
+  if (!finding) return exit_passed;
+  return finding->kind == Kind::unsupported ? exit_no_verdict : exit_faulty;
+}
+
+}  // namespace warpschool

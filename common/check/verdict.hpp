@@ -1,0 +1,53 @@
+/// @file
+/// Judges an answer: which builds run where, in which order, and which finding is the one to show.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/submission.hpp"
+#include "check/trial.hpp"
+
+namespace warpschool {
+
+/// How to check.
+struct Plan {
+  std::optional<Backend> backend;  ///< Only this one. By default the simulator, then a GPU if there is one.
+  uint64_t seed = 4711;            ///< For the tests' data. It is fixed, so that a verdict can be repeated.
+  bool sanitize = false;           ///< Whether to go on to compute-sanitizer.
+};
+
+/// All that a check showed.
+struct Verdict {
+  Submission submission;      ///< What was checked.
+  std::vector<Trial> trials;  ///< One for each back end that was reached, and so at least one.
+  bool sanitized = false;     ///< Whether compute-sanitizer ran too.
+
+  /// The trial to tell of: the last one that has a finding, or else the first.
+  [[nodiscard]] const Trial& decisive() const;
+  /// The one finding, if there is any.
+  [[nodiscard]] const std::optional<report::Finding>& finding() const { return decisive().finding; }
+  /// The simulator's counts, if the answer passed there.
+  [[nodiscard]] const std::optional<report::Profile>& profile() const { return trials.front().profile; }
+};
+
+/// Runs the lesson's tests, and remembers the result if the file is the student's copy.
+/// @throws Error if the file cannot be read, or the plan asks for a GPU or a sanitizer that is not there.
+Verdict check(const Submission& submission, const Plan& plan);
+
+/// Checks on the simulator alone, and remembers nothing. The verdict has either a profile or a finding.
+Verdict check_for_profile(const Submission& submission);
+
+/// Runs the answer on the simulator with the student's own NAME=VALUE words.
+Verdict try_values(const Submission& submission, const std::vector<std::string>& values);
+
+/// As try_values(), with a trace. With no values it runs the tests on the simulator, and the trace is of the
+/// case that fails, or else of the lesson's pictured problem.
+Verdict trace_answer(const Submission& submission, const std::vector<std::string>& values);
+
+/// The exit status that goes with a finding, or with none.
+int exit_status_for(const std::optional<report::Finding>& finding);
+
+}  // namespace warpschool

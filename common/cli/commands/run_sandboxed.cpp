@@ -1,0 +1,35 @@
+/// @file
+/// `run-sandboxed`: what `grade` runs inside each sandbox. It is not for people, so `--help` does not list
+/// it.
+#include "cli/command.hpp"
+#include "grade/sandboxed_run.hpp"
+#include "report/json.hpp"
+#include "support/terminal.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+class RunSandboxed : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("LESSON", lesson_, "Its answer lies in the working directory");
+    options.number("--seed", seed_, 0, UINT64_MAX, "For the tests' data");
+    options.number("--megabytes", limits_.megabytes, 512, UINT32_MAX, "The limit on memory");
+    options.number("--processes", limits_.processes, 1, UINT32_MAX, "The limit on processes");
+  }
+
+  int run() override {
+    print(report::dump(run_sandboxed(find_lesson(lesson_), seed_, limits_)));
+    return exit_passed;
+  }
+
+ private:
+  std::string lesson_;
+  uint64_t seed_ = 0;
+  Limits limits_;
+};
+
+const Registration<RunSandboxed> registration({1000, "run-sandboxed", ""});
+
+}  // namespace
+}  // namespace warpschool::cli

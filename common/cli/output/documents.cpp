@@ -1,0 +1,154 @@
+/// @file
+/// Builds the JSON documents.
+#include "cli/output/documents.hpp"
+
+#include <span>
+
+#include "course/stages.hpp"
+#include "course/workspace.hpp"
+#include "report/json.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string text_of(const Json& document) { return report::dump(document, 2) + '\n'; }
+
+/// The members that `check`, `try` and `profile` have in common.
+Json common_members(const Verdict& verdict) {
+  Json document{{"lesson", verdict.submission.lesson.name()},
+                {"file", verdict.submission.file.string()},
+                {"passed", !verdict.finding()},
+                {"findings", Json::array()},
+                {"warnings", Json::array()},
+                {"output", verdict.decisive().output}};
+  if (verdict.finding()) document["findings"].push_back(*verdict.finding());
+  for (const report::Note& warning : verdict.decisive().warnings) {
+    document["warnings"].push_back(
+        {{"file", warning.where.file}, {"line", warning.where.line}, {"message", warning.text}});
+  }
+  return document;
+}
+
+Json standings_document(const Lesson& lesson, const report::Profile& profile) {
+  Json marks = Json::array();
+  for (const report::Standing& standing : standings_of(lesson, profile)) {
+    marks.push_back({{"name", standing.mark->name},
+                     {"earned", standing.earned},
+                     {"early", standing.is_early},
+                     {"goal", standing.goal},
+                     {"measured", standing.measured}});
+  }
+  return marks;
+}
+
+Json stages_document(const Lesson& lesson, size_t reached) {
+  Json stages = Json::array();
+  for (const Stage& stage : stages_of(lesson))
+    stages.push_back({{"name", stage.name}, {"reached", stage.number <= reached}});
+  return stages;
+}
+
+/// A pass that was not counted, as on a GPU alone, reaches the first stage.
+size_t stages_reached_by(const Verdict& verdict) {
+  if (verdict.finding()) return 0;
+  const Lesson& lesson = verdict.submission.lesson;
+  const std::optional<report::Profile>& profile = verdict.profile();
+  return stages_reached(stages_of(lesson), profile ? marks_of(lesson, *profile) : Marks{});
+}
+
+Json json_of(const Verdict& verdict, const Plan& plan) {
+  Json document = common_members(verdict);
+  const std::optional<report::Profile>& profile = verdict.profile();
+  const Lesson& lesson = verdict.submission.lesson;
+  document["marks"] = profile && !verdict.finding() ? standings_document(lesson, *profile) : Json::array();
+  document["stages"] = stages_document(lesson, stages_reached_by(verdict));
+  document["seed"] = plan.seed;
+  document["sanitized"] = verdict.sanitized;
+  document["cases"] = Json::array();
+  for (const Trial& trial : verdict.trials) {
+    document["backends"].push_back(name_of(trial.backend));
+    for (const report::CaseResult& result : trial.cases) {
+      document["cases"].push_back(
+          {{"name", result.name}, {"passed", result.passed}, {"backend", name_of(trial.backend)}});
+    }
+  }
+  return document;
+}
+
+}  // namespace
+
+std::string check_document(const Verdict& verdict, const Plan& plan) {
+  return text_of(json_of(verdict, plan));
+}
+
+std::string check_document(const std::vector<Verdict>& verdicts, const Plan& plan) {
+  Json documents = Json::array();
+  for (const Verdict& verdict : verdicts) documents.push_back(json_of(verdict, plan));
+  return text_of(documents);
+}
+
+std::string try_document(const Verdict& verdict) {
+  Json document = common_members(verdict);
+  document["outputs"] = document["expected"] = Json::object();
+  if (!verdict.decisive().result.empty()) document.update(Json::parse(verdict.decisive().result));
+  return text_of(document);
+}
+
+std::string profile_document(const Verdict& verdict, const Comparison& comparison) {
+  Json document = common_members(verdict);
+  if (comparison.empty()) return text_of(document);
+
+  const report::Profile& profile = comparison.front().profile;
+  const Lesson& lesson = verdict.submission.lesson;
+  const std::optional<report::Standing> miss = next_miss(lesson, profile);
+  document.update({{"case", profile.workload.name},
+                   {"counters", profile.total()},
+                   {"lines", report::json_of(profile.lines())},
+                   {"launches", profile.launches},
+                   {"marks", standings_document(lesson, profile)},
+                   {"stages", stages_document(lesson, stages_reached_by(verdict))},
+                   {"solutions", Json::array()},
+                   {"advice",
+                    {{"mark", miss ? Json(miss->mark->name) : Json()},
+                     {"message", advice_on(verdict.submission, profile)}}}});
+  for (const ProfiledFile& other : std::span(comparison).subspan(1)) {
+    document["solutions"].push_back({{"name", other.name},
+                                     {"file", other.file.string()},
+                                     {"counters", other.profile.total()},
+                                     {"marks", standings_document(lesson, other.profile)}});
+  }
+  return text_of(document);
+}
+
+std::string picture_document(const Verdict& verdict, const std::optional<std::filesystem::path>& page) {
+  Json document = common_members(verdict);
+  document["page"] = page ? Json(page->string()) : Json();
+  document["case"] = page ? Json(verdict.decisive().cases.back().name) : Json();
+  return text_of(document);
+}
+
+std::string list_document() {
+  Json lessons = Json::array();
+  for (const Lesson& lesson : all_lessons()) {
+    lessons.push_back(
+        {{"lesson", lesson.name()},
+         {"title", lesson.title()},
+         {"state", name_of(state_of(lesson))},
+         {"file", std::filesystem::exists(copy_of(lesson)) ? Json(copy_of(lesson).string()) : Json()},
+         {"hints_seen", progress_of(lesson).hints_seen},
+         {"marks", state_of(lesson) == State::passed ? progress_of(lesson).marks : Marks{}},
+         {"stages",
+          stages_document(lesson, state_of(lesson) == State::passed ? stages_reached(lesson) : 0)}});
+  }
+  return text_of(lessons);
+}
+
+std::string report_document(const report::Journal& journal) {
+  return text_of({{"findings", journal.findings}, {"launches", journal.launches}});
+}
+
+std::string error_document(const std::string& message) { return text_of({{"error", message}}); }
+
+}  // namespace warpschool::cli

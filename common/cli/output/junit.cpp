@@ -1,0 +1,81 @@
+/// @file
+/// Writes the XML.
+#include "cli/output/junit.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "report/text.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+/// The text as an attribute's value or an element's content. XML can hold neither control characters nor
+/// bytes that are not UTF-8.
+std::string escaped(const std::string& text) {
+  std::string xml;
+  for (const char c : report::printable(report::valid_utf8(text))) {
+    xml += c == '&'   ? "&amp;"
+           : c == '<' ? "&lt;"
+           : c == '>' ? "&gt;"
+           : c == '"' ? "&quot;"
+                      : std::string(1, c);
+  }
+  return xml;
+}
+
+/// A test suite, while its tests are being added.
+struct Suite {
+  std::string lesson;
+  std::string body;
+  int tests = 0;
+  int failures = 0;
+  int errors = 0;
+
+  void add(Backend backend, const std::string& name, const report::Finding* finding) {
+    ++tests;
+    body += fmt::format(R"(    <testcase classname="{}.{}" name="{}")", escaped(lesson), name_of(backend),
+                        escaped(name));
+    if (finding == nullptr) {
+      body += "/>\n";
+      return;
+    }
+    const bool is_error = finding->kind == report::Kind::unsupported;
+    ++(is_error ? errors : failures);
+    body += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n    </testcase>\n",
+                        is_error ? "error" : "failure", name_of(finding->kind), escaped(finding->title),
+                        escaped(report::to_text(*finding, false)));
+  }
+};
+
+std::string suite_for(const Verdict& verdict) {
+  Suite suite{verdict.submission.lesson.name()};
+  for (const Trial& trial : verdict.trials) {
+    const report::Finding* untold = trial.finding ? &*trial.finding : nullptr;
+    for (const report::CaseResult& result : trial.cases)
+      suite.add(trial.backend, result.name, result.passed ? nullptr : std::exchange(untold, nullptr));
+    if (untold != nullptr) suite.add(trial.backend, "the whole file", untold);
+  }
+  return fmt::format(
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
+      escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);
+}
+
+}  // namespace
+
+void require_room_for_junit(const fs::path& file) {
+  require_folder_for(file, "the report");
+  if (fs::exists(file) && !fs::is_empty(file) && !contains(read_file(file), "<testsuite"))
+    throw Error(fmt::format("{} exists and is no JUnit report, so it is left alone.", shown(file)));
+}
+
+std::string junit_document(const std::vector<Verdict>& verdicts) {
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"warpschool\">\n";
+  for (const Verdict& verdict : verdicts) xml += suite_for(verdict);
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace warpschool::cli

@@ -1,0 +1,106 @@
+/// @file
+/// Lays out source lines and words their counters.
+#include "cli/output/listing.hpp"
+
+#include <fmt/core.h>
+
+#include "report/numbers.hpp"
+#include "report/text.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+#include "support/terminal.hpp"
+
+namespace warpschool::cli {
+namespace {
+
+using report::counted;
+using report::Counters;
+using report::Location;
+
+constexpr double nearly_all = 0.9;
+
+/// A line under the source, which stands out if it tells of waste.
+std::string remark(const std::string& text, bool is_wasteful = false) {
+  return "           | " +
+         styled(fmt::format("{} {}", is_wasteful ? '!' : '>', text),
+                is_wasteful ? Style::attention : Style::code) +
+         '\n';
+}
+
+/// "8 requests", or where warps are not full, "8 requests of 12.5 lanes".
+std::string requests_text(uint64_t requests, uint64_t lanes) {
+  const double each = report::share(lanes, requests);
+  if (each >= 31.5) return counted(requests, "request");
+  return fmt::format("{} of {:.3g} lane{}", counted(requests, "request"), each, each == 1 ? "" : "s");
+}
+
+std::string remark_on(const char* kind, const report::GlobalTraffic& traffic) {
+  if (traffic.sectors == 0) return "";
+  const double used = report::share(traffic.bytes, traffic.bytes_moved());
+  return remark(fmt::format("global {}: {}, {}, {} of their bytes used", kind,
+                            requests_text(traffic.requests, traffic.lanes),
+                            counted(traffic.sectors, "sector"), report::percent(used)),
+                used < nearly_all);
+}
+
+std::string remark_on(const char* kind, const report::SharedTraffic& traffic) {
+  if (traffic.wavefronts == 0) return "";
+  return remark(
+      fmt::format("shared {}: {}, {}, {}", kind, requests_text(traffic.requests, traffic.lanes),
+                  counted(traffic.wavefronts, "wavefront"), counted(traffic.conflicts, "bank conflict")),
+      traffic.conflicts > 0);
+}
+
+std::string remarks_on(const Counters& counters) {
+  std::string text = remark_on("loads", counters.global_loads) + remark_on("stores", counters.global_stores) +
+                     remark_on("loads", counters.shared_loads) + remark_on("stores", counters.shared_stores);
+  for (const auto& [count, noun] : {std::pair(counters.local_requests, "local memory request"),
+                                    {counters.global_atomics, "global atomic"},
+                                    {counters.shared_atomics, "shared atomic"},
+                                    {counters.divisions, "exact division"},
+                                    {counters.fences, "fence"},
+                                    {counters.shuffles, "shuffle"},
+                                    {counters.barriers, "barrier"}}) {
+    if (count != 0) text += remark(counted(count, noun));
+  }
+  if (counters.atomic_collisions > 0) {
+    text += remark(fmt::format("{} of the atomics wait for another lane of their warp, on the same address",
+                               report::grouped(counters.atomic_collisions)),
+                   true);
+  }
+  return text;
+}
+
+std::string entry(const Location& where, const Counters& counters) {
+  const double active = counters.active_lanes();
+  std::string lanes = active == 0 ? "     " : fmt::format("{:>5.3g}", active);
+  if (active != 0 && active < nearly_all * 32) lanes = styled(lanes, Style::attention);
+  const std::string source = where.line == 0 ? "(code without line information)" : report::source_line(where);
+  return fmt::format("{:>4} {} |{}{}\n", where.line, lanes, source.empty() ? "" : " ", source) +
+         remarks_on(counters);
+}
+
+}  // namespace
+
+std::string listing_of(const report::LineCounts& lines, const fs::path& file) {
+  std::map<int, Counters> in_file;
+  std::string others;
+  std::string other_file;
+  for (const auto& [where, counters] : lines) {
+    std::error_code missing;
+    if (fs::equivalent(where.file, file, missing)) {
+      in_file[where.line] += counters;
+      continue;
+    }
+    if (where.file != other_file) others += fmt::format("\nin {}\n", report::printable(shown(where.file)));
+    other_file = where.file;
+    others += entry(where, counters);
+  }
+
+  std::string text = styled("line lanes |", Style::faint) + '\n';
+  const int count = static_cast<int>(lines_of(read_file(file)).size());
+  for (int line = 1; line <= count; ++line) text += entry({file, line}, in_file[line]);
+  return text + others;
+}
+
+}  // namespace warpschool::cli

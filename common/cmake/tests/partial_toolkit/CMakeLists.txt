@@ -1,0 +1,21 @@
+# A made-up toolkit, which has one library whole and only a part of two others.
+cmake_minimum_required(VERSION 3.25)
+project(PartialToolkit LANGUAGES NONE)
+include(../../toolkit_has.cmake)
+
+set(CUDAToolkit_INCLUDE_DIRS "${PROJECT_BINARY_DIR}/include")
+file(WRITE "${CUDAToolkit_INCLUDE_DIRS}/whole.h" "")
+file(WRITE "${CUDAToolkit_INCLUDE_DIRS}/header_only.h" "")
+add_library(CUDA::whole INTERFACE IMPORTED)
+add_library(CUDA::library_only INTERFACE IMPORTED)
+
+set(usable "")
+foreach(library IN ITEMS whole header_only library_only)
+  toolkit_has(${library} ${library}.h is_there)
+  if(is_there)
+    list(APPEND usable ${library})
+  endif()
+endforeach()
+if(NOT usable STREQUAL "whole")
+  message(FATAL_ERROR "Only `whole` can be used, but toolkit_has accepts: ${usable}")
+endif()

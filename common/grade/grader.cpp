@@ -1,0 +1,176 @@
+/// @file
+/// Nothing that comes out of the sandbox is believed, but for outputs that a second process finds right.
+#include "grade/grader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "check/machine_failure.hpp"
+#include "grade/sandboxed_run.hpp"
+#include "report/text.hpp"
+#include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/process_tree.hpp"
+#include "support/strings.hpp"
+
+namespace warpschool {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Puts the submitted file in a folder under the lesson's own name, beside two empty output files.
+WorkFolder make_work_folder(const fs::path& scratch, const Lesson& lesson, const SubmittedFile& submitted,
+                            bool for_another_user) {
+  WorkFolder work{fs::canonical(scratch) / "work"};
+  fs::create_directory(work.folder);
+  for (const auto& [name, text] : submitted.headers) replace_file(work.folder / name, text);
+  replace_file(work.folder / (lesson.name() + ".cu"), submitted.text);
+  for (const char* output_file : {debug_outputs, optimised_outputs})
+    replace_file(work.output_files.emplace_back(work.folder / output_file), "");
+  if (for_another_user) {
+    for (const fs::path& folder : {scratch, work.folder}) fs::permissions(folder, fs::perms{0755});
+    for (const fs::path& file : fs::directory_iterator(work.folder)) fs::permissions(file, fs::perms{0666});
+  }
+  return work;
+}
+
+/// Ends a sandboxed run that passes a limit, and remembers which.
+class LimitMonitor {
+ public:
+  explicit LimitMonitor(const Limits& limits) : limits_(limits) {}
+
+  bool must_end(pid_t process) {
+    if (Clock::now() < next_look_) return false;
+    next_look_ = Clock::now() + std::chrono::milliseconds(100);
+    const Usage usage = usage_of_process_tree(process);
+    if (usage.threads >= limits_.processes) {
+      reason = fmt::format("it started {} processes or threads, which is the limit", limits_.processes);
+    } else if (usage.bytes >> 20 > limits_.megabytes) {
+      reason = fmt::format("it took more than {} MB of memory", limits_.megabytes);
+    } else if (Clock::now() - start_ > std::chrono::seconds(limits_.seconds)) {
+      reason = fmt::format("it took more than {} seconds", limits_.seconds);
+    }
+    return !reason.empty();
+  }
+
+  std::string reason;
+
+ private:
+  Limits limits_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_look_ = start_;
+};
+
+/// The remark on a sandboxed run that died without a word.
+constexpr const char* killed_remark = "the process that was examining it was killed";
+
+/// What the sandboxed run says of itself, if it lived to say it.
+Result claims_in(const Outcome& outcome) {
+  try {
+    Result result = nlohmann::json::parse(outcome.output);
+    if (result.status == Status::passed) result.status = Status::failed;
+    return result;
+  } catch (const nlohmann::json::exception&) {
+    const std::string reason = on_one_line(cut_short(outcome.output));
+    return {Status::interrupted, reason.empty() ? killed_remark : reason};
+  }
+}
+
+report::Journal compare_outputs(const Lesson& lesson, uint64_t seed, const WorkFolder& work) {
+  const ScratchFolder scratch;
+  const fs::path journal = scratch.path() / "journal";
+  const Outcome outcome = run({.words = {runner_of(lesson, Backend::sim), "compare", std::to_string(seed),
+                                         work.output_files[0], work.output_files[1]},
+                               .environment = {{report::journal_variable, journal}}});
+  report::Journal comparison = report::read_journal(journal);
+  require_intact_run(outcome, comparison, UINT64_MAX);
+  if (!outcome.succeeded() || !comparison.finished || comparison.cases.empty()) {
+    throw MachineFailure(fmt::format("the process that compares the outputs did not finish: {}",
+                                     on_one_line(cut_short(outcome.output))));
+  }
+  return comparison;
+}
+
+/// Sets the cases and the status by the comparison, whatever the sandboxed run claimed.
+void apply(const report::Journal& comparison, Result& result) {
+  const bool has_technique = comparison.findings.empty();
+  result.cases.clear();
+  for (const report::CaseResult& one : comparison.cases)
+    result.cases.push_back({one.name, one.passed && has_technique});
+  if (!has_technique) {
+    const report::Finding& finding = comparison.findings.front();
+    if (result.faults.empty()) result.remark = finding.title;
+    result.faults.push_back({std::string(name_of(finding.kind)), to_text(finding, false)});
+  }
+  if (std::ranges::all_of(result.cases, &Item::passed) && result.faults.empty()) {
+    result.status = Status::passed;
+    return;
+  }
+  result.marks.clear();
+  if (result.faults.empty())
+    result.remark = "the tests' process reported a pass, but its outputs are not right";
+}
+
+}  // namespace
+
+Result Grader::grade_once(const Lesson& lesson, const SubmittedFile& submitted) const {
+  const ScratchFolder scratch;
+  try {
+    require_disk_space(scratch.path());
+    const WorkFolder work = make_work_folder(scratch.path(), lesson, submitted, !isolation.user.empty());
+    LimitMonitor monitor(limits);
+    Job job{.words = isolating_words(isolation, lesson, work),
+            .must_end = [&](pid_t process) { return monitor.must_end(process); }};
+    job.words.insert(job.words.end(),
+                     {fs::canonical(programs_folder() / "bin/warpschool"), "run-sandboxed", lesson.name(),
+                      "--seed", std::to_string(seed), "--megabytes", std::to_string(limits.megabytes),
+                      "--processes", std::to_string(limits.processes)});
+    const Outcome outcome = run(job);
+    if (!monitor.reason.empty()) return {Status::stopped, monitor.reason};
+
+    Result result = claims_in(outcome);
+    if (result.status == Status::failed) apply(compare_outputs(lesson, seed, work), result);
+    return result;
+  } catch (const MachineFailure& failure) {
+    return {Status::interrupted, failure.cause()};
+  }
+}
+
+Result Grader::grade(const Lesson& lesson, const SubmittedFile& submitted) const {
+  Result first = grade_once(lesson, submitted);
+  if (first.status != Status::interrupted) return first;
+  test_setup(lesson);
+  Result second = grade_once(lesson, submitted);
+  if (second.status != Status::interrupted) throw MachineFailure(first.remark);
+  // That process is small and mostly asleep, so no shortage would pick on it twice and spare the stub's.
+  if (first.remark == killed_remark && second.remark == killed_remark)
+    return {Status::stopped, "it ended the process that was examining it"};
+  return second;
+}
+
+void Grader::test_setup(const Lesson& lesson) const {
+  std::string trouble;
+  try {
+    const Result result = grade_once(lesson, {.text = read_file(lesson.stub())});
+    const bool has_broken = std::ranges::any_of(result.faults, [](const Fault& fault) {
+      return fault.kind == "compile-error" || fault.kind == "crash" || fault.kind == "timeout";
+    });
+    if (!result.cases.empty() && !has_broken) return;
+    trouble = result.faults.empty() ? result.remark : on_one_line(result.faults.front().text);
+  } catch (const Error& error) {
+    trouble = error.what();
+  }
+  const bool is_about_sandbox = contains(trouble, "bwrap") || contains(trouble, "bubblewrap");
+  if (!is_about_sandbox)
+    throw Error(fmt::format("Grading cannot go on, because even the stub of {} cannot be run: {}.",
+                            lesson.name(), trouble));
+  throw Error(
+      fmt::format("The sandbox cannot start, so grading cannot go on: {}. It needs bubblewrap 0.7 or later, "
+                  "and user namespaces. "
+                  "--no-sandbox grades without one, and lets each submission do all that you can.",
+                  trouble));
+}
+
+}  // namespace warpschool

@@ -1,0 +1,34 @@
+/// @file
+/// The trusted part of grading one answer: it sets the sandbox up, watches it, and has the outputs compared.
+#pragma once
+
+#include "grade/result.hpp"
+#include "grade/roster.hpp"
+#include "grade/rubric.hpp"
+#include "grade/sandbox.hpp"
+
+namespace warpschool {
+
+/// Grades answers. Several threads may use one at once.
+struct Grader {
+  uint64_t seed;        ///< For the tests' data.
+  Limits limits;        ///< For each answer.
+  Isolation isolation;  ///< Where they run.
+
+  /// Compiles and runs the lesson's stub, so that a broken set-up cannot pass for a class of failures.
+  /// @throws Error, which says what is wrong, if that does not work.
+  void test_setup(const Lesson& lesson) const;
+
+  /// Grades a submitted file that was found.
+  ///
+  /// An answer can imitate any failure of the machine, so after one the stub is run, and then the answer
+  /// again. If the stub runs and the failure repeats, either may be the cause, and the result is
+  /// `interrupted`.
+  /// @throws MachineFailure if it does not repeat, and a plain Error if the stub cannot be run either.
+  [[nodiscard]] Result grade(const Lesson& lesson, const SubmittedFile& submitted) const;
+
+ private:
+  [[nodiscard]] Result grade_once(const Lesson& lesson, const SubmittedFile& submitted) const;
+};
+
+}  // namespace warpschool

@@ -1,0 +1,108 @@
+/// @file
+/// Chooses and copies the files.
+#include "grade/handout.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "check/runners.hpp"
+#include "course/markdown.hpp"
+#include "support/files.hpp"
+#include "support/places.hpp"
+
+namespace warpschool {
+namespace {
+
+/// Copies a file or a whole folder from one tree to the same place in another, if it exists. A room's tests
+/// are left out: they hold answers to some lessons, and the build does without them.
+void copy_part(const fs::path& from, const fs::path& to, const fs::path& part) {
+  if (!fs::exists(from / part)) return;
+  fs::create_directories((to / part).parent_path());
+  fs::copy(from / part, to / part, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  if (fs::is_directory(to / part)) fs::remove_all(to / part / "tests");
+}
+
+/// Copies these files of a lesson's folder. With a list, no new kind of file can give an answer away.
+void copy_from_lesson(const Lesson& lesson, const fs::path& to, std::initializer_list<const char*> files) {
+  for (const char* file : files) copy_part(lesson.folder(), to / "lessons" / lesson.name(), file);
+}
+
+void copy_lesson(const Lesson& lesson, const fs::path& folder, bool with_solutions) {
+  for (const Backend backend : {Backend::sim, Backend::gpu})
+    copy_part(programs_folder(), folder / workspace_programs,
+              "runners" / runner_of(lesson, backend).filename());
+  if (with_solutions) {
+    copy_part(lesson.folder().parent_path(), folder / "lessons", lesson.name());
+    copy_part(course_folder(), folder, fs::path("solutions") / lesson.name());
+    return;
+  }
+  copy_from_lesson(lesson, folder,
+                   {"README.md", "figures", "hints.md", "stages.json", "lesson.hpp", "exercise.cu"});
+  const fs::path text = folder / "lessons" / lesson.name() / "README.md";
+  replace_file(text, without_section(read_file(text), "The ladder"));
+}
+
+/// Turns each link to a file that was left out into plain words.
+void mend_links(const fs::path& folder) {
+  std::vector<fs::path> pages;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+    if (file.extension() == ".md") pages.push_back(file);
+  }
+  for (const fs::path& page : pages)
+    replace_file(page, without_broken_links(read_file(page), page.parent_path()));
+}
+
+void fill_workspace(const fs::path& folder, const std::vector<Lesson>& lessons, bool with_solutions) {
+  build_runners(lessons);
+  copy_template("workspace", folder);
+  for (const char* part : {"bin/warpschool", "lib"})
+    copy_part(programs_folder(), folder / workspace_programs, part);
+  for (const char* part : {"LICENSE", "exercises/README.md", "common/gpu", "common/check/include",
+                           "common/viewer/page", "docs/commands.md", "docs/findings.md", "docs/pictures.md",
+                           "docs/profiling.md", "docs/simulator.md"}) {
+    copy_part(course_folder(), folder, part);
+  }
+  if (with_solutions) {
+    for (const char* part : {"docs/benchmarking.md", "docs/benchmarks.md", "docs/benchmarks"})
+      copy_part(course_folder(), folder, part);
+  }
+  for (const Lesson& lesson : lessons) copy_lesson(lesson, folder, with_solutions);
+  replace_file(folder / ".gitignore", "/build/\n");
+  mend_links(folder);
+}
+
+}  // namespace
+
+void make_workspace(const fs::path& folder, const std::vector<Lesson>& lessons, bool with_solutions) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+    throw Error(fmt::format("{} exists already. Name a new folder, or an empty one.", shown(folder)));
+
+  const fs::path draft = folder / fmt::format(".unfinished.{}", getpid());
+  try {
+    fs::create_directories(draft);
+    fill_workspace(draft, lessons, with_solutions);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove_all(draft, ignored);
+    throw;
+  }
+  const std::vector<fs::path> parts(fs::directory_iterator(draft), {});
+  for (const fs::path& part : parts) fs::rename(part, folder / part.filename());
+  fs::remove(draft);
+}
+
+void copy_sources(const fs::path& folder, const std::vector<Lesson>& lessons) {
+  for (const char* part :
+       {"warpschool", "CMakeLists.txt", "environment.yml", "LICENSE", "lessons/CMakeLists.txt"})
+    copy_part(course_folder(), folder, part);
+  for (const fs::path& room : fs::directory_iterator(course_folder() / "common"))
+    copy_part(course_folder(), folder, "common" / room.filename());
+  for (const Lesson& lesson : lessons)
+    copy_from_lesson(lesson, folder, {"README.md", "stages.json", "lesson.hpp", "exercise.cu", "test.cpp"});
+}
+
+void copy_template(const char* name, const fs::path& folder) {
+  fs::copy(course_folder() / "common/grade/templates" / name, folder, fs::copy_options::recursive);
+}
+
+}  // namespace warpschool

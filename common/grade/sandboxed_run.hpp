@@ -1,0 +1,20 @@
+/// @file
+/// The part of grading that happens inside the sandbox: compiling an answer, and running every case.
+#pragma once
+
+#include "grade/result.hpp"
+#include "grade/rubric.hpp"
+
+namespace warpschool {
+
+/// The files in a work folder for each build's outputs. See harness/recorded_outputs.hpp.
+inline constexpr const char* debug_outputs = ".debug.outputs";
+inline constexpr const char* optimised_outputs = ".optimised.outputs";  ///< Likewise.
+
+/// Lowers this process's limits, and then runs both builds of `NN_name.cu` in the working directory, going on
+/// after each case that fails.
+/// @return The faults, and the marks if there was none. The outputs, not this, decide which cases passed.
+///         The status is `interrupted` if something kept the cases from being run to their end.
+Result run_sandboxed(const Lesson& lesson, uint64_t seed, const Limits& limits);
+
+}  // namespace warpschool
