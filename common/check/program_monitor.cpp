@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 
 void ProgramMonitor::poll() {
   const report::Journal& journal = reader_.read_more();
-  for (const report::Finding& finding : journal.findings) show(finding);
+  show_new(journal);
   // The simulator holds a finding back while one that explains it better may follow. That is worth a moment.
   if (!journal.held) {
     last_without_held_ = Clock::now();
@@ -30,17 +30,21 @@ void ProgramMonitor::poll() {
 report::Journal ProgramMonitor::finish() {
   report::Journal journal = reader_.read_to_end();
   if (journal.held) journal.findings.push_back(*journal.held);
-  for (const report::Finding& finding : journal.findings) show(finding);
+  show_new(journal);
   return journal;
 }
 
 void ProgramMonitor::show(const report::Finding& finding) {
-  const auto is_same = [&](const report::Finding& earlier) {
-    return earlier.kind == finding.kind && earlier.location() == finding.location();
-  };
-  if (std::ranges::any_of(shown_, is_same)) return;
-  shown_.push_back(finding);
-  std::fputs(("\n" + report::to_text(finding, report::wants_colour(stderr))).c_str(), stderr);
+  if (report::add_once(shown_, finding))
+    std::fputs(("\n" + report::to_text(finding, report::wants_colour(stderr))).c_str(), stderr);
+}
+
+void ProgramMonitor::show_new(const report::Journal& journal) {
+  for (const report::Finding& warning : journal.warnings) {
+    if (report::add_once(shown_warnings_, warning))
+      std::fputs(("\n" + report::warning_text(warning, report::wants_colour(stderr))).c_str(), stderr);
+  }
+  for (const report::Finding& finding : journal.findings) show(finding);
 }
 
 void ProgramMonitor::show_progress() {

@@ -11,7 +11,7 @@
 
 namespace warpschool {
 
-/// Follows the journal of a running program, and shows its findings and its progress on standard error.
+/// Follows the journal of a running program, and shows its findings, warnings and progress on standard error.
 class ProgramMonitor {
  public:
   /// @param journal_file Where the program will write.
@@ -31,11 +31,13 @@ class ProgramMonitor {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void show_new(const report::Journal& journal);
   void show_progress();
 
   std::filesystem::path journal_file_;
   report::JournalReader reader_;
   std::vector<report::Finding> shown_;
+  std::vector<report::Finding> shown_warnings_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_without_held_ = start_;
   std::chrono::seconds next_progress_{3};

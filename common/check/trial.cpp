@@ -122,6 +122,7 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
 
   const report::Journal journal = report::read_journal(journal_file);
   trial.cases = journal.cases;
+  trial.sim_warnings = journal.warnings;
   trial.result = journal.result;
   if (fs::exists(trace_file)) trial.trace = read_file(trace_file);
   trial.output = cut_short(outcome.output);

@@ -22,12 +22,18 @@ struct Trial {
   std::optional<report::Finding> finding;         ///< The first fault, if there was one.
   std::vector<report::CaseResult> cases;          ///< The cases that began.
   std::vector<report::Note> warnings;             ///< The compiler's.
+  std::vector<report::Finding> sim_warnings;      ///< The simulator's, each kind once for each line.
   std::string output;                             ///< What the checked code printed, cut short.
   std::string result;                             ///< The runner's JSON document, for `try`.
   std::optional<report::Profile> profile;         ///< The counts of an answer that passed on the simulator.
   std::optional<report::Finding> why_no_profile;  ///< What stopped the counting of an answer that passed.
   bool is_debug = false;                          ///< Whether it was the simulator's -G build.
   std::string trace;                              ///< The last case's, if the request asked for one.
+
+  /// Takes over the simulator's warnings from another run of the same code, without repeating any.
+  void add_warnings_of(const Trial& other) {
+    for (const report::Finding& warning : other.sim_warnings) report::add_once(sim_warnings, warning);
+  }
 };
 
 /// What to ask of a runner: `RUNNER VERB LIBRARY ARGUMENTS...`.

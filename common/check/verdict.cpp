@@ -51,6 +51,7 @@ void add_profile(Trial& trial, const Lesson& lesson, const Build& build, const s
   const Trial counted = run_trial(lesson, build, {Backend::sim, "profile"}, stop);
   trial.profile = counted.profile;
   trial.why_no_profile = counted.finding;
+  trial.add_warnings_of(counted);
 }
 
 /// The run to draw, after an optimised build's tests: the case that failed, or else the pictured problem.
@@ -61,6 +62,7 @@ Trial trial_to_draw(const Trial& tested, const Lesson& lesson, const Build& buil
   Trial pictured =
       run_trial(lesson, build, {.backend = Backend::sim, .verb = "picture", .is_traced = true}, stop);
   if (!pictured.finding) pictured.finding = tested.finding;
+  pictured.add_warnings_of(tested);
   return pictured;
 }
 
@@ -109,6 +111,8 @@ Trial on_simulator(const Submission& submission, const RunRequest& for_debug,
     whole.debug_build = debug_build.product;
     optimised = run_optimised(lesson, whole, for_optimised, {});
   }
+  debug.add_warnings_of(optimised);
+  optimised.sim_warnings = debug.sim_warnings;
   // The -G build wins a tie: its cases are the smallest, and no optimiser has moved its lines.
   return debug.finding && weight_of(debug) >= weight_of(optimised) ? debug : optimised;
 }

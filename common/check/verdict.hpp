@@ -29,6 +29,10 @@ struct Verdict {
   [[nodiscard]] const Trial& decisive() const;
   /// The one finding, if there is any.
   [[nodiscard]] const std::optional<report::Finding>& finding() const { return decisive().finding; }
+  /// The simulator's warnings, from all of its runs.
+  [[nodiscard]] const std::vector<report::Finding>& sim_warnings() const {
+    return trials.front().sim_warnings;
+  }
   /// The simulator's counts, if the answer passed there.
   [[nodiscard]] const std::optional<report::Profile>& profile() const { return trials.front().profile; }
 };

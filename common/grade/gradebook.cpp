@@ -73,6 +73,8 @@ std::string feedback_on(const Grade& grade) {
   std::string text = grade.file.empty() ? "" : fmt::format("File: {}\n", grade.file);
   text += on_cases(grade) + on_marks(grade);
   for (const Fault& fault : grade.result.faults) text += '\n' + fault.text;
+  if (!grade.result.warnings.empty()) text += "\nWarnings cost no points, but are worth mending.\n";
+  for (const Fault& warning : grade.result.warnings) text += '\n' + warning.text;
   return report::printable(report::valid_utf8(text));
 }
 

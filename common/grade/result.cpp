@@ -22,7 +22,7 @@ bool accounts_for_cases(const Result& result) {
 
 void to_json(nlohmann::json& json, const Result& result) {
   json = {{"status", name_of(result.status)}, {"remark", result.remark}};
-  json["cases"] = json["marks"] = json["findings"] = nlohmann::json::array();
+  json["cases"] = json["marks"] = json["findings"] = json["warnings"] = nlohmann::json::array();
   for (const Item& item : result.cases)
     json["cases"].push_back({{"name", item.name}, {"passed", item.passed}});
   for (const Item& item : result.marks)
@@ -30,6 +30,8 @@ void to_json(nlohmann::json& json, const Result& result) {
         {{"name", item.name}, {"earned", item.passed}, {"measured", item.detail}, {"early", item.is_early}});
   for (const Fault& fault : result.faults)
     json["findings"].push_back({{"kind", fault.kind}, {"text", fault.text}});
+  for (const Fault& warning : result.warnings)
+    json["warnings"].push_back({{"kind", warning.kind}, {"text", warning.text}});
 }
 
 void from_json(const nlohmann::json& json, Result& result) {
@@ -41,6 +43,8 @@ void from_json(const nlohmann::json& json, Result& result) {
     result.marks.push_back(
         {item.at("name"), item.at("earned"), item.at("measured"), item.value("early", false)});
   for (const auto& fault : json.at("findings")) result.faults.push_back({fault.at("kind"), fault.at("text")});
+  for (const auto& warning : json.value("warnings", nlohmann::json::array()))
+    result.warnings.push_back({warning.at("kind"), warning.at("text")});
 }
 
 }  // namespace warpschool

@@ -45,6 +45,7 @@ struct Result {
   std::vector<Item> cases;         ///< All of the lesson's, or none if nothing ran.
   std::vector<Item> marks;         ///< None unless it passed.
   std::vector<Fault> faults;       ///< The first few that differ.
+  std::vector<Fault> warnings;     ///< The simulator's first few. They cost no points.
 };
 
 /// Whether a result that says that the answer ran accounts for its cases: it has some, and it is a pass only

@@ -7,7 +7,6 @@
 #include <sys/resource.h>
 
 #include <cstdlib>
-#include <set>
 
 #include "check/machine_failure.hpp"
 #include "check/occupancy.hpp"
@@ -73,9 +72,17 @@ class SandboxedRun {
     if (result_.faults.empty())
       result_.remark = finding.title + (finding.test_case.empty() ? "" : ", with " + finding.test_case);
     if (finding.kind == report::Kind::unsupported) result_.status = Status::unsupported;
-    if (result_.faults.size() < most_faults && noted_.emplace(finding.kind, finding.location()).second)
+    if (result_.faults.size() < most_faults && report::add_once(noted_, finding))
       result_.faults.push_back(
           {std::string(name_of(finding.kind)), to_text(finding, false, submission_.file.string())});
+  }
+
+  void note_warnings(const Trial& trial) {
+    for (const report::Finding& warning : trial.sim_warnings) {
+      if (result_.warnings.size() < most_faults && report::add_once(warned_, warning))
+        result_.warnings.push_back(
+            {std::string(name_of(warning.kind)), warning_text(warning, false, submission_.file.string())});
+    }
   }
 
   /// Returns whether it compiled.
@@ -88,6 +95,7 @@ class SandboxedRun {
                     {Backend::sim,
                      "record",
                      {std::to_string(seed_), sizes, std::to_string(first), fs::absolute(output_file)}});
+      note_warnings(trial);
       if (!trial.finding) break;
       note(*trial.finding);
       const uint64_t failed = std::strtoull(trial.result.c_str(), nullptr, 10);
@@ -113,7 +121,8 @@ class SandboxedRun {
   Submission submission_;
   uint64_t seed_;
   Result result_;
-  std::set<std::pair<report::Kind, report::Location>> noted_;
+  std::vector<report::Finding> noted_;
+  std::vector<report::Finding> warned_;
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 #
 # Without EXPECT, the file's first line gives it: `// expect: KIND`. A faulty file must draw exactly one finding.
 # That must blame a line of the file that ends in `// <- here`, or no line at all if none is marked.
+# With `warning:KIND` the file must pass, and the simulator must warn once, in the same way. A file that is expected
+# to pass must draw no warning from the simulator.
 #
 # -DSTEP=NAME -DNEXT_STEP=NAME says that the file is a step of the ladder, or `reference`. It must then earn exactly
 # the marks on its line `/// Marks: a, b.`, reach each stage that it answers, and reach none that the next step
@@ -14,7 +16,7 @@ cmake_minimum_required(VERSION 3.25)
 
 file(READ "${FILE}" source)
 if(NOT EXPECT)
-  if(NOT source MATCHES "^// expect: ([a-z-]+)\r?\n")
+  if(NOT source MATCHES "^// expect: ([a-z:-]+)\r?\n")
     message(FATAL_ERROR "The first line of ${FILE} must be `// expect: KIND`.")
   endif()
   set(EXPECT "${CMAKE_MATCH_1}")
@@ -95,9 +97,14 @@ if(malformed)
 endif()
 string(JSON passed GET "${verdict}" passed)
 
+# The simulator's warnings have a kind, and follow the compiler's.
+string(JSON warnings GET "${verdict}" warnings)
+string(REGEX MATCHALL "\n *\"kind\" :" kinds "${warnings}")
+list(LENGTH kinds warning_count)
+
 if(EXPECT MATCHES "^(pass|near-miss)$")
-  if(NOT passed OR NOT status EQUAL 0 OR NOT count EQUAL 0)
-    fail("it drew ${count} findings and exit status ${status}")
+  if(NOT passed OR NOT status EQUAL 0 OR NOT count EQUAL 0 OR NOT warning_count EQUAL 0)
+    fail("it drew ${count} findings, ${warning_count} warnings and exit status ${status}")
   endif()
   if(STEP)
     check_marks()
@@ -108,11 +115,20 @@ if(EXPECT MATCHES "^(pass|near-miss)$")
   return()
 endif()
 
-if(passed OR NOT status EQUAL 1 OR NOT count EQUAL 1)
+if(EXPECT MATCHES "^warning:")
+  if(NOT passed OR NOT status EQUAL 0 OR NOT warning_count EQUAL 1)
+    fail("it drew ${count} findings, ${warning_count} warnings and exit status ${status}")
+  endif()
+  string(JSON total LENGTH "${warnings}")
+  math(EXPR last "${total} - 1")
+  string(JSON finding GET "${warnings}" ${last})
+elseif(passed OR NOT status EQUAL 1 OR NOT count EQUAL 1)
   fail("it drew ${count} findings and exit status ${status}")
+else()
+  string(JSON finding GET "${verdict}" findings 0)
 endif()
-string(JSON kind GET "${verdict}" findings 0 kind)
-if(NOT kind STREQUAL EXPECT)
+string(JSON kind GET "${finding}" kind)
+if(NOT EXPECT MATCHES "^(warning:)?${kind}$")
   fail("it drew ${kind}")
 endif()
 
@@ -128,7 +144,7 @@ foreach(text IN LISTS lines)
   endif()
 endforeach()
 
-string(JSON line GET "${verdict}" findings 0 line)  # Empty for null.
+string(JSON line GET "${finding}" line)  # Empty for null.
 if(NOT line IN_LIST marked AND NOT "${line}${marked}" STREQUAL "")
   fail("it blamed line [${line}], and the marked lines are [${marked}]")
 endif()

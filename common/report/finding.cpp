@@ -65,4 +65,11 @@ std::string Finding::message() const {
   return text;
 }
 
+bool add_once(std::vector<Finding>& findings, const Finding& finding) {
+  if (std::ranges::any_of(findings, [&](const Finding& earlier) { return finding.repeats(earlier); }))
+    return false;
+  findings.push_back(finding);
+  return true;
+}
+
 }  // namespace warpschool::report

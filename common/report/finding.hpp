@@ -58,7 +58,8 @@ struct Note {
   std::string text;  ///< Such as "thread 64 of block 0 writes it".
 };
 
-/// One fault: what happened, where, with which numbers, why it matters and what to try.
+/// One fault: what happened, where, with which numbers, why it matters and what to try. A warning has the
+/// same form. It is for code that CUDA leaves undefined but that works on today's GPUs, and it fails nothing.
 struct Finding {
   Kind kind = Kind::crash;  ///< The class of fault.
   std::string title;        ///< What happened, such as "data race on shared `sums[64]`".
@@ -71,6 +72,14 @@ struct Finding {
 
   /// The whole finding as one paragraph, without source lines.
   [[nodiscard]] std::string message() const;
+
+  /// Whether both are of one kind and blame one line, so that to show one of them is enough.
+  [[nodiscard]] bool repeats(const Finding& other) const {
+    return kind == other.kind && location() == other.location();
+  }
 };
+
+/// Appends the finding unless it repeats one in the list, and returns whether it did.
+bool add_once(std::vector<Finding>& findings, const Finding& finding);
 
 }  // namespace warpschool::report

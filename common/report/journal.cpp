@@ -73,6 +73,11 @@ void record(const Finding& finding) {
     std::fputs(("\n" + to_text(finding, wants_colour(stderr))).c_str(), stderr);
 }
 
+void record_warning(const Finding& warning) {
+  if (!append("warning", warning))
+    std::fputs(("\n" + warning_text(warning, wants_colour(stderr))).c_str(), stderr);
+}
+
 void record(const Launch& launch) { append("launch", launch); }
 void record(const Workload& workload) { append("workload", workload); }
 void record_transfer() { append("transfer", true); }
@@ -100,9 +105,14 @@ std::string json_string(const std::string& text) { return dump(text); }
 
 void JournalReader::take(const std::string& line) {
   const Json entry = Json::parse(line);
-  if (entry.contains("finding")) {
-    Finding& finding = journal_.findings.emplace_back(entry["finding"].get<Finding>());
+  const auto with_case = [&](Finding finding) {
     if (in_case_ && finding.test_case.empty()) finding.test_case = journal_.cases.back().name;
+    return finding;
+  };
+  if (entry.contains("finding")) {
+    journal_.findings.push_back(with_case(entry["finding"].get<Finding>()));
+  } else if (entry.contains("warning")) {
+    journal_.warnings.push_back(with_case(entry["warning"].get<Finding>()));
   } else if (entry.contains("held")) {
     journal_.held = entry["held"].is_null() ? std::nullopt : std::optional(entry["held"].get<Finding>());
   } else if (entry.contains("launch")) {

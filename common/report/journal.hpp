@@ -43,6 +43,7 @@ struct CaseResult {
 struct Journal {
   std::vector<CaseResult> cases;         ///< In the order in which they began.
   std::vector<Finding> findings;         ///< Each carries the name of the case during which it was written.
+  std::vector<Finding> warnings;         ///< So does each of these.
   std::vector<Launch> launches;          ///< Only when the simulator was asked to count.
   std::optional<Workload> workload;      ///< If there is one, `launches` holds only those that came after it.
   uint64_t transfers = 0;                ///< The copies and memsets since the workload.
@@ -57,6 +58,8 @@ struct Journal {
 
 /// Records a finding. A process that has no journal prints it to standard error instead.
 void record(const Finding& finding);
+/// Records a warning, or prints it in the same way.
+void record_warning(const Finding& warning);
 /// Records a launch's counters.
 void record(const Launch& launch);
 /// Records the problem that is about to be counted.

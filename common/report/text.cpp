@@ -31,6 +31,30 @@ std::string short_path(const std::string& file) {
   return printable(error || relative.empty() || relative.starts_with("..") ? file : relative);
 }
 
+std::string lay_out(const Finding& finding, const char* label, fmt::terminal_color title_colour, bool colour,
+                    std::string_view known_file) {
+  const auto paint = [&](const std::string& words, fmt::text_style style) {
+    return colour && !words.empty() ? fmt::format(style, "{}", words) : words;
+  };
+  const std::string with_case = finding.test_case.empty() ? "" : ", with " + finding.test_case;
+  std::string text =
+      paint(printable(label + finding.title + with_case), fmt::emphasis::bold | fg(title_colour)) + '\n';
+
+  Location shown{std::string(known_file)};
+  for (const Note& note : finding.notes) {
+    if (note.where.line == 0) {
+      text += wrap(note.text, "  ");
+      continue;
+    }
+    if (!same_file(note.where.file, shown.file))
+      text += fmt::format("  in {}\n", short_path(note.where.file));
+    if (note.where != shown) text += fmt::format("{:>4} | {}\n", note.where.line, source_line(note.where));
+    text += paint(wrap(note.text, "     | "), fg(fmt::terminal_color::yellow));
+    shown = note.where;
+  }
+  return text + wrap(finding.advice, "  ");
+}
+
 }  // namespace
 
 bool wants_colour(std::FILE* stream) {
@@ -75,26 +99,11 @@ std::string wrap(std::string_view paragraph, std::string_view prefix) {
 }
 
 std::string to_text(const Finding& finding, bool colour, std::string_view known_file) {
-  const auto paint = [&](const std::string& words, fmt::text_style style) {
-    return colour && !words.empty() ? fmt::format(style, "{}", words) : words;
-  };
-  const std::string with_case = finding.test_case.empty() ? "" : ", with " + finding.test_case;
-  std::string text =
-      paint(printable(finding.title + with_case), fmt::emphasis::bold | fg(fmt::terminal_color::red)) + '\n';
+  return lay_out(finding, "", fmt::terminal_color::red, colour, known_file);
+}
 
-  Location shown{std::string(known_file)};
-  for (const Note& note : finding.notes) {
-    if (note.where.line == 0) {
-      text += wrap(note.text, "  ");
-      continue;
-    }
-    if (!same_file(note.where.file, shown.file))
-      text += fmt::format("  in {}\n", short_path(note.where.file));
-    if (note.where != shown) text += fmt::format("{:>4} | {}\n", note.where.line, source_line(note.where));
-    text += paint(wrap(note.text, "     | "), fg(fmt::terminal_color::yellow));
-    shown = note.where;
-  }
-  return text + wrap(finding.advice, "  ");
+std::string warning_text(const Finding& warning, bool colour, std::string_view known_file) {
+  return lay_out(warning, "warning: ", fmt::terminal_color::magenta, colour, known_file);
 }
 
 }  // namespace warpschool::report

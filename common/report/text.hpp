@@ -31,4 +31,7 @@ std::string wrap(std::string_view paragraph, std::string_view prefix);
 /// @param known_file A file that the reader has been told about; any other is named above its lines.
 std::string to_text(const Finding& finding, bool colour, std::string_view known_file = {});
 
+/// As to_text(), under a title that says that this is a warning.
+std::string warning_text(const Finding& warning, bool colour, std::string_view known_file = {});
+
 }  // namespace warpschool::report

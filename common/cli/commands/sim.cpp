@@ -35,7 +35,8 @@ class Sim : public Command {
  public:
   void declare(Options& options) override {
     options.flag("--debug", debug_, "Build with -G, under which the optimiser can erase no fault");
-    options.value("--report", "FILE.json", report_, "Write the findings and each launch's counters there");
+    options.value("--report", "FILE.json", report_,
+                  "Write findings, warnings and each launch's counters there");
     options.number("--budget", budget_, 1, std::numeric_limits<int64_t>::max(),
                    "Warp instructions that one block may run before it counts as hung");
     options.others(words_,
@@ -53,7 +54,8 @@ class Sim : public Command {
 
     const ScratchFolder folder;
     const Build build = build_from(program, folder.path());
-    for (const auto& [where, text] : build.warnings)
+    compiler_warnings_ = build.warnings;
+    for (const auto& [where, text] : compiler_warnings_)
       warn(fmt::format("{}:{}: warning: {}", shown(where.file), where.line, text));
 
     const fs::path journal_file = folder.path() / "journal";
@@ -88,7 +90,7 @@ class Sim : public Command {
 
   void write_report(const report::Journal& journal) const {
     if (report_.empty()) return;
-    const std::string text = report_document(journal);
+    const std::string text = report_document(journal, compiler_warnings_);
     // A full disk must not leave half a report. But a link or a device, such as /dev/stdout, has to stay.
     const fs::file_status status = fs::symlink_status(report_);
     if (!fs::exists(status) || fs::is_regular_file(status)) return replace_file(full_path(report_), text);
@@ -132,6 +134,7 @@ class Sim : public Command {
   uint64_t budget_ = 0;
   std::vector<std::string> words_;
   std::vector<std::string> arguments_;
+  std::vector<report::Note> compiler_warnings_;
 };
 
 const Registration<Sim> registration({80, "sim", "Run any CUDA program on the simulator"});

@@ -15,19 +15,28 @@ using Json = nlohmann::json;
 
 std::string text_of(const Json& document) { return report::dump(document, 2) + '\n'; }
 
+Json warnings_document(const std::vector<report::Note>& of_compiler,
+                       const std::vector<report::Finding>& of_simulator) {
+  Json warnings = Json::array();
+  for (const auto& [where, text] : of_compiler)
+    warnings.push_back({{"file", where.file}, {"line", where.line}, {"message", text}});
+  for (const report::Finding& warning : of_simulator) {
+    const Json whole = warning;
+    Json& brief = warnings.emplace_back();
+    for (const char* member : {"file", "line", "message", "kind"}) brief[member] = whole[member];
+  }
+  return warnings;
+}
+
 /// The members that `check`, `try` and `profile` have in common.
 Json common_members(const Verdict& verdict) {
   Json document{{"lesson", verdict.submission.lesson.name()},
                 {"file", verdict.submission.file.string()},
                 {"passed", !verdict.finding()},
                 {"findings", Json::array()},
-                {"warnings", Json::array()},
+                {"warnings", warnings_document(verdict.decisive().warnings, verdict.sim_warnings())},
                 {"output", verdict.decisive().output}};
   if (verdict.finding()) document["findings"].push_back(*verdict.finding());
-  for (const report::Note& warning : verdict.decisive().warnings) {
-    document["warnings"].push_back(
-        {{"file", warning.where.file}, {"line", warning.where.line}, {"message", warning.text}});
-  }
   return document;
 }
 
@@ -145,8 +154,11 @@ std::string list_document() {
   return text_of(lessons);
 }
 
-std::string report_document(const report::Journal& journal) {
-  return text_of({{"findings", journal.findings}, {"launches", journal.launches}});
+std::string report_document(const report::Journal& journal,
+                            const std::vector<report::Note>& compiler_warnings) {
+  return text_of({{"findings", journal.findings},
+                  {"warnings", warnings_document(compiler_warnings, journal.warnings)},
+                  {"launches", journal.launches}});
 }
 
 std::string error_document(const std::string& message) { return text_of({{"error", message}}); }

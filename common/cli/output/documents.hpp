@@ -30,7 +30,8 @@ std::string picture_document(const Verdict& verdict, const std::optional<std::fi
 std::string list_document();
 
 /// For `sim --report`.
-std::string report_document(const report::Journal& journal);
+std::string report_document(const report::Journal& journal,
+                            const std::vector<report::Note>& compiler_warnings);
 
 /// For any command with `--json` that ends without a verdict.
 std::string error_document(const std::string& message);

@@ -59,6 +59,10 @@ std::string suite_for(const Verdict& verdict) {
       suite.add(trial.backend, result.name, result.passed ? nullptr : std::exchange(untold, nullptr));
     if (untold != nullptr) suite.add(trial.backend, "the whole file", untold);
   }
+  std::string warnings;
+  for (const report::Finding& warning : verdict.sim_warnings())
+    warnings += report::warning_text(warning, false);
+  if (!warnings.empty()) suite.body += fmt::format("    <system-err>{}</system-err>\n", escaped(warnings));
   return fmt::format(
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
       escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);

@@ -41,6 +41,12 @@ void show_warnings(const std::vector<report::Note>& warnings) {
   if (!warnings.empty()) print("\n");
 }
 
+void show_sim_warnings(const Verdict& verdict) {
+  for (const report::Finding& warning : verdict.sim_warnings())
+    print(report::warning_text(warning, report::wants_colour(stdout), verdict.submission.file.string()) +
+          '\n');
+}
+
 void show_output(const std::string& output) {
   if (output.empty()) return;
   print("It printed:\n");
@@ -83,6 +89,7 @@ void show_run(const Verdict& verdict) {
                     whose_code(verdict.submission), places));
   show_warnings(verdict.decisive().warnings);
   show_output(verdict.decisive().output);
+  show_sim_warnings(verdict);
 }
 
 void show_result(const Verdict& verdict) {
@@ -100,6 +107,12 @@ void show_result(const Verdict& verdict) {
     print("compute-sanitizer's four tools found nothing.\n");
   if (verdict.finding() && verdict.trials.size() > 1 && !verdict.trials.back().finding)
     print("To go by the GPU's verdict alone, check with --backend gpu.\n");
+  if (!verdict.finding() && !verdict.sim_warnings().empty()) {
+    print(styled(fmt::format("See the {} above, though: CUDA does not promise that this code works.",
+                             verdict.sim_warnings().size() == 1 ? "warning" : "warnings"),
+                 Style::attention) +
+          '\n');
+  }
   if (!verdict.finding()) show_efficiency(verdict);
   print("\n");
 }

@@ -11,7 +11,8 @@ namespace warpschool::cli {
 /// Prints the lesson's task, and where its whole text and the student's file are.
 void show_task(const Lesson& lesson);
 
-/// Prints whose code ran and where, then the compiler's warnings and what the code printed.
+/// Prints whose code ran and where, the compiler's warnings, what the code printed, and the simulator's
+/// warnings.
 void show_run(const Verdict& verdict);
 
 /// Prints the verdict's finding, or how many cases passed where and which stages are reached.

@@ -43,10 +43,13 @@ void Diagnostics::add(const report::Finding& finding) {
   announce_held();
 }
 
+void Diagnostics::warn(const report::Finding& warning) {
+  if (report::add_once(warnings_, warning)) report::record_warning(warning);
+}
+
 bool Diagnostics::is_news(const report::Finding& finding) const {
-  const bool is_known = std::any_of(recorded_.begin(), recorded_.end(), [&](const report::Finding& earlier) {
-    return earlier.kind == finding.kind && earlier.location() == finding.location();
-  });
+  const bool is_known = std::ranges::any_of(
+      recorded_, [&](const report::Finding& earlier) { return finding.repeats(earlier); });
   return !is_known && recorded_.size() < (in_call_ ? 1 : most_findings);
 }
 

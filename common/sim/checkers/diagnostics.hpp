@@ -10,7 +10,7 @@
 namespace warpschool::sim {
 
 /// One fault often trips several checkers: a missing barrier is a race, and its reader may see unwritten
-/// memory too. The diagnostics records one finding for each piece of work, and one for each call of a test.
+/// memory too. So only one finding is recorded for each piece of work, and one for each call of a test.
 class Diagnostics : public Observer {
  public:
   /// Starts empty. Findings will name lines of this table.
@@ -18,6 +18,10 @@ class Diagnostics : public Observer {
 
   /// Hands in a finding. It goes to the journal once nothing that explains it better can follow.
   void add(const report::Finding& finding);
+
+  /// Records a warning at once, unless one of its kind has blamed the same line before. A warning is for code
+  /// that CUDA leaves undefined but that works on today's GPUs. It changes no verdict and no exit status.
+  void warn(const report::Finding& warning);
 
   /// Records the findings that are being held back, because nothing more will follow.
   void settle();
@@ -57,6 +61,7 @@ class Diagnostics : public Observer {
   std::optional<report::Finding> undefined_use_;  ///< Held until the end: a race may yet explain it.
   bool undefined_use_is_recent_ = false;          ///< It came from the work that is running.
   std::vector<report::Finding> recorded_;
+  std::vector<report::Finding> warnings_;  ///< Those of all calls, since each case would draw the same.
   std::optional<report::Kind> announced_;  ///< Of the finding that the journal knows to be held.
 };
 

@@ -22,6 +22,7 @@ struct Outcome {
   int status = 0;
   std::string output;
   std::vector<report::Finding> findings;
+  std::vector<report::Finding> warnings;
 };
 
 Outcome run(const std::string& scenario) {
@@ -33,7 +34,9 @@ Outcome run(const std::string& scenario) {
   Outcome outcome;
   for (int c = 0; (c = std::fgetc(pipe)) != EOF;) outcome.output += static_cast<char>(c);
   outcome.status = pclose(pipe);
-  outcome.findings = report::read_journal(journal).findings;
+  const report::Journal written = report::read_journal(journal);
+  outcome.findings = written.findings;
+  outcome.warnings = written.warnings;
   return outcome;
 }
 
@@ -49,16 +52,34 @@ std::set<int> lines_blamed_for(const std::string& scenario) {
   return lines;
 }
 
+/// The rest of each `// says:` comment that stands right above the scenario.
+std::vector<std::string> words_expected_of(const std::string& scenario) {
+  constexpr std::string_view mark = "// says: ";
+  std::vector<std::string> words;
+  std::ifstream source(variable("SCENARIO_SOURCE"));
+  for (std::string line; std::getline(source, line) && !line.starts_with("SCENARIO(" + scenario + ",");) {
+    if (line.starts_with(mark)) {
+      words.push_back(line.substr(mark.size()));
+    } else {
+      words.clear();
+    }
+  }
+  return words;
+}
+
 std::string messages_of(const Outcome& outcome) {
   std::string text;
   for (const report::Finding& finding : outcome.findings) text += finding.message() + "\n";
+  for (const report::Finding& warning : outcome.warnings) text += "warning: " + warning.message() + "\n";
   return text;
 }
 
-void check_fault(const std::string& scenario, const std::string& kind, const Outcome& outcome) {
-  CHECK(outcome.findings.size() == 1);
-  if (outcome.findings.empty()) return;
-  const report::Finding& finding = outcome.findings[0];
+/// Checks that there is one finding or warning, of this kind, and that it names the scenario's marked lines.
+void check_blame(const std::string& scenario, const std::string& kind,
+                 const std::vector<report::Finding>& found) {
+  CHECK(found.size() == 1);
+  if (found.empty()) return;
+  const report::Finding& finding = found[0];
   CHECK(std::string(name_of(finding.kind)) == kind);
   const std::set<int> lines = lines_blamed_for(scenario);
   CHECK(lines.contains(finding.location().line));
@@ -68,6 +89,23 @@ void check_fault(const std::string& scenario, const std::string& kind, const Out
                               [&](const report::Note& note) { return note.where == marked; }),
                   "no note names line ", line);
   }
+  for (const std::string& words : words_expected_of(scenario))
+    CHECK_MESSAGE(finding.message().find(words) != std::string::npos, "it does not say: ", words);
+}
+
+void check_outcome(const std::string& scenario, const std::string& expected, const Outcome& outcome) {
+  constexpr std::string_view warning = "warning:";
+  const bool expects_warning = expected.starts_with(warning);
+  if (expected == "pass" || expects_warning) {
+    CHECK(outcome.findings.empty());
+    CHECK(outcome.status == 0);
+  }
+  if (expected == "pass") {
+    CHECK(outcome.warnings.empty());
+    return;
+  }
+  check_blame(scenario, expected.substr(expects_warning ? warning.size() : 0),
+              expects_warning ? outcome.warnings : outcome.findings);
   CHECK_MESSAGE(messages_of(run(scenario)) == messages_of(outcome), "a second run differs");
 }
 
@@ -77,12 +115,7 @@ TEST_CASE("each scenario draws the finding that it expects, and no other") {
   for (std::string scenario, expected; list >> scenario >> expected; ++count) {
     const Outcome outcome = run(scenario);
     INFO(scenario, " expects ", expected, "\n", outcome.output, messages_of(outcome));
-    if (expected == "pass") {
-      CHECK(outcome.findings.empty());
-      CHECK(outcome.status == 0);
-    } else {
-      check_fault(scenario, expected, outcome);
-    }
+    check_outcome(scenario, expected, outcome);
   }
   CHECK(count > 0);
 }

@@ -4,7 +4,9 @@
 ///     SCENARIO(missing_barrier, "data-race") { reverse<false><<<1, 64>>>(filled(64)); }
 ///     SCENARIO(with_barrier, "pass") { reverse<true><<<1, 64>>>(filled(64)); }
 ///
-/// A comment `// blame: missing_barrier` marks each line that the finding must name. Each scenario runs in a
+/// "pass" allows no warning either, and "warning:data-race" asks for one warning of that kind and no finding.
+/// A comment `// blame: missing_barrier` marks each line that the finding or warning must name, and a comment
+/// `// says: WORDS` right above a scenario gives words that its message must hold. Each scenario runs in a
 /// process of its own, which waits for the device at its end.
 #pragma once
 
@@ -17,7 +19,7 @@
 /// Adds a scenario to the program's list, and returns true.
 bool add_scenario(const char* name, const char* expected, void (*run)());
 
-/// Defines a scenario that must draw this kind of finding, or "pass".
+/// Defines a scenario that must draw this kind of finding, or "warning:KIND", or "pass".
 #define SCENARIO(name, expected)                                                   \
   static void scenario_##name();                                                   \
   static const bool added_##name = add_scenario(#name, expected, scenario_##name); \
