@@ -1,6 +1,6 @@
 # Results as data, tables and charts. The command line links this, and it needs no GPU.
 add_library(warpschool_figures STATIC chart.cpp figures.cpp tables.cpp)
-target_link_libraries(warpschool_figures PUBLIC warpschool_options PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(warpschool_figures PUBLIC warpschool_options PRIVATE warpschool_report)
 # A student's first command waits for it, so it is compiled as one file, and not optimised.
 set_target_properties(warpschool_figures PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(warpschool_figures PRIVATE -O0)

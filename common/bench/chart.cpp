@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bench/views.hpp"
+#include "report/text.hpp"
 
 namespace warpschool::bench {
 namespace {
@@ -38,9 +39,8 @@ class Canvas {
 
   /// Writes on the current line.
   void text(double x, const std::string& words, const char* classes = "") {
-    std::string escaped;
-    for (const char c : words) escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : std::string(1, c);
-    body_ += fmt::format("<text x=\"{:.0f}\" y=\"{}\" class=\"{}\">{}</text>\n", x, y_, classes, escaped);
+    body_ += fmt::format("<text x=\"{:.0f}\" y=\"{}\" class=\"{}\">{}</text>\n", x, y_, classes,
+                         report::xml_escaped(words));
   }
 
   /// Draws a bar on the current line, from the left margin. Text that is written afterwards lies on top of

@@ -192,7 +192,8 @@ void remember(const Verdict& verdict, const std::string& checked) {
   const Progress before = progress_of(submission.lesson);
   // A pass on the GPU alone counts nothing, so it leaves the marks of the same text as they are.
   Marks marks = before.passed == passed ? before.marks : Marks{};
-  if (status == exit_passed && verdict.profile()) marks = marks_of(submission.lesson, *verdict.profile());
+  if (status == exit_passed && verdict.profile())
+    marks = marks_of(standings_of(submission.lesson, *verdict.profile()));
   if (status == exit_no_verdict || (before.passed == passed && before.marks == marks)) return;
   // A failure leaves the stage as it was, so that the hints go on with the stage that the student is trying.
   const std::vector<Stage> stages = stages_of(submission.lesson);
@@ -220,6 +221,7 @@ Verdict check(const Submission& submission, const Plan& plan) {
     if (auto& profile = tested.trials.front().profile) add_occupancy_for_marks(*profile, submission);
     return tested;
   }();
+  verdict.is_first_pass = !verdict.finding() && stages_reached(submission.lesson) == 0;
   if (submission.origin == Origin::student) remember(verdict, checked);
   return verdict;
 }

@@ -21,9 +21,10 @@ struct Plan {
 
 /// All that a check showed.
 struct Verdict {
-  Submission submission;      ///< What was checked.
-  std::vector<Trial> trials;  ///< One for each back end that was reached, and so at least one.
-  bool sanitized = false;     ///< Whether compute-sanitizer ran too.
+  Submission submission;       ///< What was checked.
+  std::vector<Trial> trials;   ///< One for each back end that was reached, and so at least one.
+  bool sanitized = false;      ///< Whether compute-sanitizer ran too.
+  bool is_first_pass = false;  ///< Whether it passed, and the student's copy never had before.
 
   /// The trial to tell of: the last one that has a finding, or else the first.
   [[nodiscard]] const Trial& decisive() const;

@@ -24,34 +24,11 @@ report::Goal goal_in(const nlohmann::json& entry) {
   return {mark, *mark->usual_limit};
 }
 
-/// Gives a stage its title and task from the text, and its hints.
-void add_texts(Stage& stage, const std::vector<Section>& text, const std::vector<Section>& hints) {
-  constexpr std::string_view task_begins = "**Goal.**";
-  const std::string heading = fmt::format("Stage {}: ", stage.number);
-  for (const Section& section : text) {
-    if (!section.heading.starts_with(heading)) continue;
-    stage.title = section.heading.substr(heading.size());
-    if (const size_t begin = section.body.find(task_begins); begin != std::string::npos)
-      stage.task = section.body.substr(begin, section.body.find("\n\n", begin) - begin);
-  }
-  const std::string hint_heading = stage.number == 1 ? "Hint " : fmt::format("Stage {}, hint ", stage.number);
-  for (const Section& section : hints) {
-    if (section.heading.starts_with(hint_heading)) stage.hints.push_back(section.body);
-  }
-}
-
 std::vector<Stage> stages_in(const nlohmann::json& entries, const Lesson& lesson) {
   if (!entries.is_array() || entries.empty()) throw Error("it must be an array of at least one stage");
-  // Grading's sandbox shows neither the text nor the hints, which give answers away.
-  const std::vector<Section> text =
-      fs::exists(lesson.readme()) ? sections_of(read_file(lesson.readme())) : std::vector<Section>{};
-  const std::vector<Section> hints =
-      fs::exists(lesson.hints()) ? sections_of(read_file(lesson.hints())) : std::vector<Section>{};
   std::vector<Stage> stages;
   for (const nlohmann::json& entry : entries) {
     Stage stage{stages.size() + 1, entry.at("name")};
-    stage.title = stages.empty() ? "A right answer" : stage.name;
-    add_texts(stage, text, hints);
     for (const nlohmann::json& mark : entry.value("marks", nlohmann::json::array()))
       stage.goals.push_back(goal_in(mark));
     if (stages.empty() != stage.goals.empty())
@@ -64,6 +41,22 @@ std::vector<Stage> stages_in(const nlohmann::json& entries, const Lesson& lesson
 }
 
 }  // namespace
+
+StageText text_of(const Lesson& lesson, const Stage& stage) {
+  StageText text{stage.number == 1 ? "A right answer" : stage.name};
+  const std::string heading = fmt::format("Stage {}: ", stage.number);
+  for (const Section& section : sections_of(read_file(lesson.readme()))) {
+    if (!section.heading.starts_with(heading)) continue;
+    text.title = section.heading.substr(heading.size());
+    if (const size_t begin = section.body.find("**Goal.**"); begin != std::string::npos)
+      text.task = section.body.substr(begin, section.body.find("\n\n", begin) - begin);
+  }
+  const std::string hint_heading = stage.number == 1 ? "Hint " : fmt::format("Stage {}, hint ", stage.number);
+  for (const Section& section : sections_of(read_file(lesson.hints()))) {
+    if (section.heading.starts_with(hint_heading)) text.hints.push_back(section.body);
+  }
+  return text;
+}
 
 std::vector<Stage> stages_of(const Lesson& lesson) {
   const fs::path file = lesson.stages();
@@ -92,22 +85,22 @@ std::vector<report::Goal> goals_of(const Lesson& lesson) {
 }
 
 std::vector<report::Standing> standings_of(const Lesson& lesson, const report::Profile& profile) {
+  const std::vector<Stage> stages = stages_of(lesson);
   std::vector<report::Standing> standings;
-  size_t first_missed = 0;
-  for (const Stage& stage : stages_of(lesson)) {
+  for (const Stage& stage : stages) {
+    const bool counts = stage.number <= stages_reached(stages, marks_of(standings)) + 1;
     for (const report::Goal& goal : stage.goals) {
       report::Standing& standing = standings.emplace_back(standing_on(goal, profile));
-      if (!standing.earned && first_missed == 0) first_missed = stage.number;
-      standing.is_early = standing.earned && first_missed != 0 && first_missed != stage.number;
-      if (standing.is_early) standing.earned = false;
+      standing.is_early = standing.earned && !counts;
+      standing.earned &= counts;
     }
   }
   return standings;
 }
 
-Marks marks_of(const Lesson& lesson, const report::Profile& profile) {
+Marks marks_of(const std::vector<report::Standing>& standings) {
   Marks marks;
-  for (const report::Standing& standing : standings_of(lesson, profile))
+  for (const report::Standing& standing : standings)
     marks[std::string(standing.mark->name)] = standing.earned;
   return marks;
 }

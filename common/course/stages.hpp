@@ -12,16 +12,23 @@
 
 namespace warpschool {
 
-/// One entry of a lesson's stages.json, with what the lesson's text says of it.
+/// One entry of a lesson's stages.json.
 struct Stage {
   size_t number;                    ///< From 1, which is a right answer.
   std::string name;                 ///< Such as "shared-tiles".
-  std::string title;                ///< From its heading in the text.
-  std::string task;                 ///< The text's paragraph that begins "**Goal.**", as Markdown.
-  std::vector<std::string> hints;   ///< As Markdown, gentlest first.
   std::vector<report::Goal> goals;  ///< The marks that prove it.
   std::filesystem::path answer;     ///< The course's file that reaches it. A workspace may lack that.
 };
+
+/// What the lesson's README.md and hints.md say of a stage.
+struct StageText {
+  std::string title;               ///< From its heading.
+  std::string task;                ///< The paragraph that begins "**Goal.**", as Markdown.
+  std::vector<std::string> hints;  ///< As Markdown, gentlest first.
+};
+
+/// Reads it. Grading must do without: its sandbox shows neither file, since they give answers away.
+StageText text_of(const Lesson& lesson, const Stage& stage);
 
 /// The lesson's stages, in order. There is at least one.
 /// @throws Error if its stages.json is malformed.
@@ -38,8 +45,8 @@ std::vector<report::Goal> goals_of(const Lesson& lesson);
 /// a kernel that uses no shared memory, say, has no bank conflict either.
 std::vector<report::Standing> standings_of(const Lesson& lesson, const report::Profile& profile);
 
-/// Which of them it earns.
-Marks marks_of(const Lesson& lesson, const report::Profile& profile);
+/// Which of them are earned.
+Marks marks_of(const std::vector<report::Standing>& standings);
 
 /// How many stages a passing answer with these marks has reached. Each needs those before it.
 size_t stages_reached(const std::vector<Stage>& stages, const Marks& marks);

@@ -73,6 +73,17 @@ std::string printable(std::string_view text) {
 
 std::string valid_utf8(const std::string& text) { return nlohmann::json::parse(dump(text)); }
 
+std::string xml_escaped(const std::string& text) {
+  std::string xml;
+  for (const char c : printable(valid_utf8(text)))
+    xml += c == '&'   ? "&amp;"
+           : c == '<' ? "&lt;"
+           : c == '>' ? "&gt;"
+           : c == '"' ? "&quot;"
+                      : std::string(1, c);
+  return xml;
+}
+
 std::string source_line(const Location& where) {
   std::ifstream file(where.file);
   std::string line;

@@ -19,6 +19,10 @@ std::string printable(std::string_view text);
 /// The text with U+FFFD for each run of bytes that is not UTF-8.
 std::string valid_utf8(const std::string& text);
 
+/// The text as an XML attribute's value or an element's content, which can hold neither control characters
+/// nor bytes that are not UTF-8.
+std::string xml_escaped(const std::string& text);
+
 /// The text of a source line, made printable and cut if it is very long; empty if it cannot be read.
 std::string source_line(const Location& where);
 

@@ -3,21 +3,12 @@
 #include "viewer/page.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
-#include <stdexcept>
 #include <vector>
+
+#include "support/files.hpp"
 
 namespace warpschool {
 namespace {
-
-std::string read_part(const std::filesystem::path& file) {
-  const std::ifstream stream(file);
-  if (!stream) throw std::runtime_error("Cannot read " + file.string() + ", which every picture needs.");
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return text.str();
-}
 
 /// The folder's files of one type, by name. Only main.js does anything as it loads, so it comes last.
 std::string join_parts(const std::filesystem::path& folder, std::string_view extension) {
@@ -28,7 +19,7 @@ std::string join_parts(const std::filesystem::path& folder, std::string_view ext
   std::sort(files.begin(), files.end());
   std::stable_partition(files.begin(), files.end(), [](const auto& file) { return file.stem() != "main"; });
   std::string text;
-  for (const auto& file : files) text += read_part(file) + '\n';
+  for (const auto& file : files) text += read_file(file) + '\n';
   return text;
 }
 
@@ -60,7 +51,7 @@ void fill_gap(std::string& page, std::string_view gap, std::string_view text) {
 }  // namespace
 
 std::string picture_page(const std::filesystem::path& parts, std::string_view json_text) {
-  std::string page = read_part(parts / "page.html");
+  std::string page = read_file(parts / "page.html");
   fill_gap(page, "{{styles}}", join_parts(parts / "styles", ".css"));
   fill_gap(page, "{{scripts}}", without_imports(join_parts(parts / "scripts", ".js")));
   // This comes last, since a student's text may look like a gap.

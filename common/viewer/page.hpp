@@ -11,7 +11,7 @@ namespace warpschool {
 /// The page for a document.
 /// @param parts     That folder, wherever the course lies.
 /// @param json_text A PageDocument, as scripts/types.d.ts describes it. No text in it can become markup.
-/// @throws std::runtime_error if a part cannot be read.
+/// @throws Error if a part cannot be read.
 std::string picture_page(const std::filesystem::path& parts, std::string_view json_text);
 
 /// Whether a file that begins with this text was made by picture_page().

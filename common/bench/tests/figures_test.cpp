@@ -110,7 +110,7 @@ TEST_CASE("a bar is as long as its share of the highest rate, and names are esca
   CHECK(holds(chart, ">no time<"));
   CHECK_FALSE(holds(chart, R"(class="student")"));
   CHECK(holds(chart, "a &amp; b"));
-  CHECK(holds(chart, "1_&lt;step>"));
+  CHECK(holds(chart, "1_&lt;step&gt;"));
 }
 
 TEST_CASE("the summary has a dot for each usual shape, on a logarithmic axis") {

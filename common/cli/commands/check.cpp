@@ -8,9 +8,7 @@
 #include "cli/file_choice.hpp"
 #include "cli/output/documents.hpp"
 #include "cli/output/junit.hpp"
-#include "cli/output/stage_views.hpp"
 #include "cli/output/views.hpp"
-#include "course/workspace.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/strings.hpp"
@@ -46,15 +44,13 @@ class Check : public Command {
     if (!junit_.empty()) require_room_for_junit(full_path(junit_));
     if (lesson_ == "all") return check_all();
     const Submission submission = choice_.open(lesson_, "check");
-    const bool had_passed = stages_reached(submission.lesson) > 0;
     const Verdict verdict = check(submission, plan_);
     write_junit({verdict});
     if (json_) {
       print(check_document(verdict, plan_));
     } else {
-      show_run(verdict);
-      show_result(verdict);
-      show_way_on(verdict, had_passed);
+      show_verdict(verdict);
+      show_next_command(verdict, command_for(submission));
     }
     return exit_status_for(verdict.finding());
   }
@@ -94,22 +90,6 @@ class Check : public Command {
     if (plan_.sanitize) line += " --sanitize";
     if (plan_.seed != Plan().seed) line += fmt::format(" --seed {}", plan_.seed);
     return line;
-  }
-
-  void show_way_on(const Verdict& verdict, bool had_passed) const {
-    const Submission& submission = verdict.submission;
-    if (verdict.finding()) {
-      print(fmt::format("Again: {}        Stuck: ./warpschool hint {}\n", command_for(submission),
-                        submission.lesson.number()));
-      return;
-    }
-    if (!had_passed) show_why_it_works(submission.lesson);
-    if (submission.origin == Origin::student) {
-      show_next_stage(submission.lesson);
-      show_what_comes_next(submission.lesson);
-    } else {
-      print(fmt::format("Only {} counts towards your progress.\n", shown(copy_of(submission.lesson))));
-    }
   }
 
   std::string lesson_;

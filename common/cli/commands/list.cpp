@@ -34,7 +34,8 @@ std::string words_for_stage(const Lesson& lesson) {
   std::string text = fmt::format(", stage {} of {}", stages_reached(lesson), stages_of(lesson).size());
   if (!marks.empty()) text += fmt::format(", {} of {} marks", earned, marks.size());
   const std::optional<Stage> next = next_stage(lesson);
-  return next ? text + styled("; next: " + report::printable(next->title), Style::faint) : text;
+  return next ? text + styled("; next: " + report::printable(text_of(lesson, *next).title), Style::faint)
+              : text;
 }
 
 /// For a copy that has not passed as it is: the stage that the student is trying.

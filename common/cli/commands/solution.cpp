@@ -75,7 +75,7 @@ class Solution : public Command {
     if (const std::optional<Stage> next = next_stage(lesson); next && stage.number == reached) {
       print(fmt::format(
           "\nNext, stage {1}: {2}. Try it first; its answer: ./warpschool solution {0} --stage {1}\n",
-          lesson.number(), next->number, next->title));
+          lesson.number(), next->number, text_of(lesson, *next).title));
     }
     return exit_passed;
   }

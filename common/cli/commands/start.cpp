@@ -32,14 +32,6 @@ Snapshot snapshot_of(const Lesson& lesson) {
   return times;
 }
 
-/// Checks the student's copy once, and returns whether it passed.
-bool check_and_show(const Lesson& lesson) {
-  const Verdict verdict = check(students_copy(lesson), {});
-  show_run(verdict);
-  show_result(verdict);
-  return !verdict.finding();
-}
-
 enum class Event { saved, next, quit };
 
 /// Waits for a save or a key, and gives hints meanwhile.
@@ -68,17 +60,16 @@ Event wait_for_event(const Lesson& lesson, const Snapshot& checked, const std::o
 /// Checks the lesson after each save. Returns the lesson to go on to, or nothing if the student quits.
 std::optional<Lesson> watch(const Lesson& lesson) {
   Keyboard keyboard;
-  for (bool explained = stages_reached(lesson) > 0;;) {
+  while (true) {
     const Snapshot checked = snapshot_of(lesson);
     bool passed = false;
     try {
-      passed = check_and_show(lesson);
+      const Verdict verdict = check(students_copy(lesson), {});
+      show_verdict(verdict);
+      passed = !verdict.finding();
     } catch (const Error& error) {
       warn(error.what());  // The next save may mend it.
     }
-    if (passed && !explained) show_why_it_works(lesson);
-    explained |= passed;
-    if (passed) show_next_stage(lesson);
 
     std::optional<Lesson> next = passed ? lesson_after(lesson) : std::nullopt;
     if (passed && !next && !next_stage(lesson))
@@ -119,15 +110,9 @@ class Start : public Command {
 
  private:
   static int one_round(const Lesson& lesson) {
-    const bool had_passed = stages_reached(lesson) > 0;
-    if (check_and_show(lesson)) {
-      if (!had_passed) show_why_it_works(lesson);
-      show_next_stage(lesson);
-      show_what_comes_next(lesson);
-    } else {
-      print(fmt::format("Again: ./warpschool check {0}        Stuck: ./warpschool hint {0}\n",
-                        lesson.number()));
-    }
+    const Verdict verdict = check(students_copy(lesson), {});
+    show_verdict(verdict);
+    show_next_command(verdict, "./warpschool check " + lesson.number());
     return exit_passed;
   }
 

@@ -64,7 +64,7 @@ size_t stages_reached_by(const Verdict& verdict) {
   if (verdict.finding()) return 0;
   const Lesson& lesson = verdict.submission.lesson;
   const std::optional<report::Profile>& profile = verdict.profile();
-  return stages_reached(stages_of(lesson), profile ? marks_of(lesson, *profile) : Marks{});
+  return stages_reached(stages_of(lesson), profile ? marks_of(standings_of(lesson, *profile)) : Marks{});
 }
 
 Json json_of(const Verdict& verdict, const Plan& plan) {

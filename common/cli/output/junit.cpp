@@ -13,19 +13,7 @@
 namespace warpschool::cli {
 namespace {
 
-/// The text as an attribute's value or an element's content. XML can hold neither control characters nor
-/// bytes that are not UTF-8.
-std::string escaped(const std::string& text) {
-  std::string xml;
-  for (const char c : report::printable(report::valid_utf8(text))) {
-    xml += c == '&'   ? "&amp;"
-           : c == '<' ? "&lt;"
-           : c == '>' ? "&gt;"
-           : c == '"' ? "&quot;"
-                      : std::string(1, c);
-  }
-  return xml;
-}
+using report::xml_escaped;
 
 /// A test suite, while its tests are being added.
 struct Suite {
@@ -37,8 +25,8 @@ struct Suite {
 
   void add(Backend backend, const std::string& name, const report::Finding* finding) {
     ++tests;
-    body += fmt::format(R"(    <testcase classname="{}.{}" name="{}")", escaped(lesson), name_of(backend),
-                        escaped(name));
+    body += fmt::format(R"(    <testcase classname="{}.{}" name="{}")", xml_escaped(lesson), name_of(backend),
+                        xml_escaped(name));
     if (finding == nullptr) {
       body += "/>\n";
       return;
@@ -46,8 +34,8 @@ struct Suite {
     const bool is_error = finding->kind == report::Kind::unsupported;
     ++(is_error ? errors : failures);
     body += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n    </testcase>\n",
-                        is_error ? "error" : "failure", name_of(finding->kind), escaped(finding->title),
-                        escaped(report::to_text(*finding, false)));
+                        is_error ? "error" : "failure", name_of(finding->kind), xml_escaped(finding->title),
+                        xml_escaped(report::to_text(*finding, false)));
   }
 };
 
@@ -65,7 +53,7 @@ std::string suite_for(const Verdict& verdict) {
   if (!warnings.empty()) suite.body += fmt::format("    <system-err>{}</system-err>\n", escaped(warnings));
   return fmt::format(
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
-      escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);
+      xml_escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);
 }
 
 }  // namespace

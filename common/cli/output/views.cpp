@@ -117,12 +117,23 @@ void show_result(const Verdict& verdict) {
   print("\n");
 }
 
-void show_why_it_works(const Lesson& lesson) {
-  print(fmt::format("{}\n\n{}\n", styled("Why it works", Style::heading),
-                    for_terminal(lesson.section("Why it works"))));
+void show_verdict(const Verdict& verdict) {
+  const Lesson& lesson = verdict.submission.lesson;
+  show_run(verdict);
+  show_result(verdict);
+  if (verdict.is_first_pass) {
+    print(fmt::format("{}\n\n{}\n", styled("Why it works", Style::heading),
+                      for_terminal(lesson.section("Why it works"))));
+  }
+  if (!verdict.finding() && verdict.submission.origin == Origin::student) show_next_stage(lesson);
 }
 
-void show_what_comes_next(const Lesson& lesson) {
+void show_next_command(const Verdict& verdict, const std::string& again) {
+  const Lesson& lesson = verdict.submission.lesson;
+  if (verdict.finding())
+    return print(fmt::format("Again: {}        Stuck: ./warpschool hint {}\n", again, lesson.number()));
+  if (verdict.submission.origin != Origin::student)
+    return print(fmt::format("Only {} counts towards your progress.\n", shown(copy_of(lesson))));
   const std::optional<Lesson> next = lesson_after(lesson);
   print(next ? fmt::format("Next: {}. Open it: ./warpschool start {}\n", label_of(*next), next->number())
              : "You have passed every lesson. `./warpschool list` shows which have stages left.\n");

@@ -18,10 +18,13 @@ void show_run(const Verdict& verdict);
 /// Prints the verdict's finding, or how many cases passed where and which stages are reached.
 void show_result(const Verdict& verdict);
 
-/// Prints why the lesson's solution works. It is for after a pass.
-void show_why_it_works(const Lesson& lesson);
+/// Prints the run and its result. A first pass gets why the solution works, and a pass of the student's copy
+/// gets the next stage.
+void show_verdict(const Verdict& verdict);
 
-/// Prints which lesson comes after this one, and how to open it.
-void show_what_comes_next(const Lesson& lesson);
+/// Prints what to type after a verdict: how to check again and get a hint, or how to open the next lesson.
+/// @param verdict The verdict.
+/// @param again   The command that gives it again.
+void show_next_command(const Verdict& verdict, const std::string& again);
 
 }  // namespace warpschool::cli

@@ -8,11 +8,6 @@ namespace {
 
 const std::string copy = "exercises/02_leaky_relu.cu";
 
-/// Right, but in each whole run of 256 elements a warp takes every eighth.
-const Answer scattered{.store =
-                           "const int j = (i | 255) < n ? (i & ~255) + i % 32 * 8 + i % 256 / 32 : i; "
-                           "if (j < n) out[j] = in[j] < 0 ? alpha * in[j] : in[j];"};
-
 Json counters_on_line(const Json& profile, int number) {
   for (const Json& line : profile["lines"]) {
     if (line["line"] == number) return line["counters"];
@@ -22,7 +17,7 @@ Json counters_on_line(const Json& profile, int number) {
 }
 
 TEST_CASE_FIXTURE(Student, "a profile has counts by line, the solutions' totals, and the change to make") {
-  write(copy, scattered.text());
+  write(copy, uncoalesced.text());
   const Reply reply = type("warpschool profile 02 --json");
   CHECK(reply.status == 0);
   const Json profile = reply.json();
@@ -45,10 +40,11 @@ TEST_CASE_FIXTURE(Student, "a profile has counts by line, the solutions' totals,
 }
 
 TEST_CASE_FIXTURE(Student, "the listing shows the source with its counts, and no control characters") {
-  write("my answer.cu", scattered.text() + "// \x1b[2J\n");
+  write("my answer.cu", uncoalesced.text() + "// \x1b[2J\n");
   const Reply reply = type("warpschool profile 02 --file 'my answer.cu'");
   CHECK(reply.status == 0);
-  CHECK(reply.out == Holding{scattered.store + " | ! global loads: 8,192 requests, 262,144 sectors, 12% of"});
+  CHECK(reply.out ==
+        Holding{uncoalesced.store + " | ! global loads: 8,192 requests, 262,144 sectors, 12% of"});
   CHECK(reply.out == Holding{"global load sectors 262,144 32,768 32,768"});
   CHECK(reply.out == Holding{"Theoretical Occupancy 100%: 8 blocks of 8 warps on each SM"});
   CHECK(reply.out == Holding{"FLOP/byte: memory-bound"});
@@ -56,11 +52,11 @@ TEST_CASE_FIXTURE(Student, "the listing shows the source with its counts, and no
 }
 
 TEST_CASE_FIXTURE(Student, "a missed mark never fails an answer, and list remembers the marks") {
-  write(copy, scattered.text());
+  write(copy, uncoalesced.text());
   CHECK(type("warpschool check 02").status == 0);
   CHECK(type("warpschool list --json").json()[2]["marks"]["coalesced"] == false);
 
-  write(copy, scattered.text() + "// An afterthought.\n");
+  write(copy, uncoalesced.text() + "// An afterthought.\n");
   CHECK(type("warpschool list --json").json()[2]["marks"].empty());
 }
 

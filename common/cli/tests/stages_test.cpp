@@ -9,14 +9,9 @@ namespace {
 
 const std::string own_copy = "exercises/02_leaky_relu.cu";
 
-/// Right, but in each whole run of 256 elements a warp takes every eighth.
-const Answer uncoalesced{.store =
-                             "const int j = (i | 255) < n ? (i & ~255) + i % 32 * 8 + i % 256 / 32 : i; "
-                             "if (j < n) out[j] = in[j] < 0 ? alpha * in[j] : in[j];"};
-
 /// A student whose lesson 02 has these tests' own three stages, whatever becomes of the course's.
-struct Climber : Student {
-  Climber() {
+struct StudentWithStages : Student {
+  StudentWithStages() {
     environment["WARPSCHOOL_LESSONS"] = home() / "lessons";
     REQUIRE(type(R"(mkdir lessons && cp -r "$COURSE"/lessons/02_* lessons)").status == 0);
     write_lesson("stages.json", R"([{"name": "correct"},
@@ -45,7 +40,8 @@ Json reaching(int count) {
           {{"name", "vectors"}, {"reached", count >= 3}}};
 }
 
-TEST_CASE_FIXTURE(Climber, "each command leads on to the next stage, and a failure does not lead back") {
+TEST_CASE_FIXTURE(StudentWithStages,
+                  "each command leads on to the next stage, and a failure does not lead back") {
   CHECK(type("warpschool hint 02").out == Holding{"Begin."});
   write(own_copy, uncoalesced.text());
   const Reply first = type("warpschool check 02");
@@ -77,14 +73,14 @@ TEST_CASE_FIXTURE(Climber, "each command leads on to the next stage, and a failu
   CHECK(type("warpschool reset 02 && warpschool hint 02").out == Holding{"Begin."});
 }
 
-TEST_CASE_FIXTURE(Climber, "a mark counts only once the stages before its own are reached") {
+TEST_CASE_FIXTURE(StudentWithStages, "a mark counts only once the stages before its own are reached") {
   const Json verdict = submit(uncoalesced.text()).json();
   CHECK(verdict["stages"] == reaching(1));
   CHECK(verdict["marks"][2]["earned"] == false);
   CHECK(verdict["marks"][2]["early"] == true);
 }
 
-TEST_CASE_FIXTURE(Climber,
+TEST_CASE_FIXTURE(StudentWithStages,
                   "a mark that a grading configuration names counts at any stage, as it always has") {
   write("class/ada/02_leaky_relu.cu", uncoalesced.text());
   const auto score_with = [&](const std::string& marks) {
@@ -101,7 +97,7 @@ TEST_CASE_FIXTURE(Climber,
   CHECK(score_with("3") == 3);
 }
 
-TEST_CASE_FIXTURE(Climber, "the watch loop shows the next stage after a pass, and its hints") {
+TEST_CASE_FIXTURE(StudentWithStages, "the watch loop shows the next stage after a pass, and its hints") {
   write(own_copy, uncoalesced.text());
   const Reply reply = type(
       "{ await grep -q 'Save to check' screen; printf h; await grep -q 'Look at j' screen; printf q; } |"
@@ -111,7 +107,8 @@ TEST_CASE_FIXTURE(Climber, "the watch loop shows the next stage after a pass, an
   CHECK(reply.out == Holding{"Use whole sectors."});
 }
 
-TEST_CASE_FIXTURE(Climber, "progress from before there were stages keeps its pass, hints and marks") {
+TEST_CASE_FIXTURE(StudentWithStages,
+                  "progress from before there were stages keeps its pass, hints and marks") {
   write(own_copy, "a\n");
   write("exercises/progress.json", R"({"format": 1, "lessons": {"02_leaky_relu": {"hints_seen": 3, "marks":
     {"coalesced": true, "fills-gpu": true, "full-warps": true, "wide": false}, "passed": "089bdc07b544e7b2", "stub": ""}}})");
@@ -124,7 +121,7 @@ TEST_CASE_FIXTURE(Climber, "progress from before there were stages keeps its pas
   CHECK(listed() == before);
 }
 
-TEST_CASE_FIXTURE(Climber, "hints that are asked for at once are each given and counted") {
+TEST_CASE_FIXTURE(StudentWithStages, "hints that are asked for at once are each given and counted") {
   std::string hints;
   for (char number = '1'; number <= '8'; ++number) hints += std::string("## Hint ") + number + "\nA hint.\n";
   write_lesson("hints.md", hints);
@@ -133,7 +130,7 @@ TEST_CASE_FIXTURE(Climber, "hints that are asked for at once are each given and 
   CHECK(listed()["hints_seen"] == 6);
 }
 
-TEST_CASE_FIXTURE(Climber, "an unknown stage and a malformed stages.json are refused by name") {
+TEST_CASE_FIXTURE(StudentWithStages, "an unknown stage and a malformed stages.json are refused by name") {
   check_refused(type("warpschool hint 02 --stage 4"), "no stage `4`. Its stages are: 1 correct 2 in-order");
   const auto refuses = [&](const std::string& mark, const char* message) {
     write_lesson("stages.json", R"([{"name": "correct"}, {"name": "fast", "marks": [)" + mark + "]}]");
@@ -152,10 +149,10 @@ TEST_CASE("each stage of the course has its task, its hints, its answer and a ne
     CHECK(stages.size() >= 2);
     for (const Stage& stage : stages) {
       CAPTURE(stage.name);
-      CHECK(stage.hints.size() >= 2);
+      CHECK(text_of(lesson, stage).hints.size() >= 2);
       CHECK(fs::exists(stage.answer));
       if (stage.number == 1) continue;
-      CHECK_FALSE(stage.task.empty());
+      CHECK_FALSE(text_of(lesson, stage).task.empty());
       CHECK(fs::exists(lesson.folder() / "near_misses" / (stage.name + ".cu")));
     }
   }

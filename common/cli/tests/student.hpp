@@ -46,6 +46,12 @@ struct Answer {
   [[nodiscard]] std::string text() const;
 };
 
+/// Right, but in each whole run of 256 elements a warp takes every eighth.
+inline const Answer uncoalesced{
+    .store =
+        "const int j = (i | 255) < n ? (i & ~255) + i % 32 * 8 + i % 256 / 32 : i; "
+        "if (j < n) out[j] = in[j] < 0 ? alpha * in[j] : in[j];"};
+
 /// The fixture. Nothing that it does touches the checkout's exercises or progress, or a real GPU.
 class Student {
  public:
