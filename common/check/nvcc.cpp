@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
+#include "check/build_cache.hpp"
 #include "check/diagnostics.hpp"
 #include "check/limits.hpp"
 #include "check/machine_failure.hpp"
@@ -35,6 +37,7 @@ struct Compilation {
   Target target;
   fs::path product;
   std::stop_token stop;
+  bool may_be_cached = true;
 };
 
 /// nvcc passes paths to a shell in double quotes, where these characters would take effect.
@@ -76,7 +79,8 @@ Outcome run_nvcc(const Compilation& compilation, int architecture) {
     require_plain_path(source);
     job.words.push_back(source);
   }
-  Outcome outcome = run(job);
+  Outcome outcome =
+      compilation.may_be_cached ? run_cached(job, compilation.product, compilation.sources) : run(job);
   if (!compilation.stop.stop_requested()) require_intact_compilation(outcome);
   return outcome;
 }
@@ -160,6 +164,21 @@ bool is_about_solves_result(const Note& error) {
          contains(lines[error.where.line - 1], "solve");
 }
 
+/// Whether a program is made of nothing but what nvcc preprocesses, and so can be cached. A .cpp file goes
+/// straight to the host's compiler, and a flag that is not known here may name a file to link.
+bool is_all_cuda_source(const std::vector<fs::path>& sources, const std::vector<std::string>& flags) {
+  static const std::regex known(
+      R"(-[DIU].+|-O\d|-w|-g|-lm|--?(std=|rdc=|use_fast_math|extended-lambda|expt-).*)");
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == "-D" || flags[i] == "-I" || flags[i] == "-U") {
+      ++i;
+    } else if (!std::regex_match(flags[i].substr(0, 32), known)) {
+      return false;
+    }
+  }
+  return std::ranges::all_of(sources, [](const fs::path& source) { return source.extension() == ".cu"; });
+}
+
 /// With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same.
 std::vector<std::string> flags_for_answer(const Submission& submission) {
   return {"-include", list_item(submission.lesson.header()), "-std=c++20", "-x", "cu", "-Xcompiler", "-fPIC"};
@@ -205,8 +224,11 @@ std::string resource_usage(const Submission& submission, int architecture) {
 
 Build build_program(const std::vector<fs::path>& sources, const std::vector<std::string>& flags,
                     Target target, const fs::path& folder) {
-  Compilation compilation{
-      .sources = sources, .flags = flags, .target = target, .product = folder / "program"};
+  Compilation compilation{.sources = sources,
+                          .flags = flags,
+                          .target = target,
+                          .product = folder / "program",
+                          .may_be_cached = is_all_cuda_source(sources, flags)};
   std::vector<std::string>& words = compilation.flags;
   // AddressSanitizer's library must be the first that a program loads, although the program calls none of it.
   if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed,-lasan"});

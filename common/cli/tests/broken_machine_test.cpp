@@ -27,6 +27,7 @@ class BrokenMachine : public Student {
     const Reply reply = type("\"$COURSE/common/cli/tests/broken_machine/set_up\" '" + nvcc_program() + "'");
     REQUIRE_MESSAGE(reply.status == 0, reply.err);
     environment["CUDACXX"] = home() / "tools/nvcc";
+    environment["XDG_CACHE_HOME"] = "/dev/null";  // With no cache, each command needs the compiler.
   }
 
   /// Runs a command of the workspace's, and checks that the failure came about.

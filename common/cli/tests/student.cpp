@@ -43,6 +43,7 @@ Student::Student() : home_(fs::canonical(scratch_.path()) / "home") {
                  {"WARPSCHOOL_WORKSPACE", home_},
                  {"COURSE", config::source_dir},
                  {"TMPDIR", scratch_.path() / "tmp"},
+                 {"XDG_CACHE_HOME", scratch_.path() / "cache"},
                  {"CUDA_VISIBLE_DEVICES", "-1"}};
 }
 
