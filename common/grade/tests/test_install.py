@@ -69,7 +69,7 @@ def test_another_project_tests_on_the_simulator(way, place, prefix, run):
     source = f"-DCMAKE_PREFIX_PATH={prefix}" if way == "find_package" else f"-DWARPSCHOOL_REPOSITORY={ROOT}"
     run("cmake", "-S", ROOT / "common/cmake/tests/consumer", "-B", place / way, "-G", "Ninja", source)
     run("cmake", "--build", place / way)
-    assert "0 tests failed out of 2" in run("ctest", "--test-dir", place / way, "--output-on-failure")
+    assert "0 tests failed out of 3" in run("ctest", "--test-dir", place / way, "--output-on-failure")
 
 
 def test_the_autograder_builds_without_any_answer(place, prefix, run):
