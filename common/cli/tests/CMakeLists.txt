@@ -7,15 +7,17 @@ target_include_directories(fake_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS
 set_target_properties(fake_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)
-add_executable(cli_tests student.cpp main.cpp ${suites})
-target_link_libraries(cli_tests PRIVATE warpschool_cli_parts doctest::doctest)
-target_precompile_headers(cli_tests PRIVATE <filesystem> <map> <thread> <nlohmann/json.hpp>)
+add_executable(cli_tests student.cpp ${suites})
+target_link_libraries(cli_tests PRIVATE warpschool_cli_parts warpschool_doctest)
+# Nearly all of a suite's time in the compiler and in clang-tidy goes on the JSON library, so they are compiled as one
+# file. Names in anonymous namespaces must therefore differ.
+set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(cli_tests PRIVATE "FAKE_DRIVER_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(cli_tests course fake_driver)
 
 # These build and run a real benchmark, so `./warpschool test` leaves them to `.ci/run bench`.
-add_executable(timing_tests EXCLUDE_FROM_ALL bench_timing.cpp main.cpp student.cpp)
-target_link_libraries(timing_tests PRIVATE warpschool_cli_parts doctest::doctest)
+add_executable(timing_tests EXCLUDE_FROM_ALL bench_timing.cpp student.cpp)
+target_link_libraries(timing_tests PRIVATE warpschool_cli_parts warpschool_doctest)
 target_compile_definitions(timing_tests PRIVATE "FAKE_DRIVER_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(timing_tests course fake_driver)
 

@@ -6,8 +6,6 @@
 namespace warpschool::tests {
 namespace {
 
-const std::string copy = "exercises/02_leaky_relu.cu";
-
 Json counters_on_line(const Json& profile, int number) {
   for (const Json& line : profile["lines"]) {
     if (line["line"] == number) return line["counters"];
@@ -17,7 +15,7 @@ Json counters_on_line(const Json& profile, int number) {
 }
 
 TEST_CASE_FIXTURE(Student, "a profile has counts by line, the solutions' totals, and the change to make") {
-  write(copy, uncoalesced.text());
+  write(own_copy, uncoalesced.text());
   const Reply reply = type("warpschool profile 02 --json");
   CHECK(reply.status == 0);
   const Json profile = reply.json();
@@ -52,11 +50,11 @@ TEST_CASE_FIXTURE(Student, "the listing shows the source with its counts, and no
 }
 
 TEST_CASE_FIXTURE(Student, "a missed mark never fails an answer, and list remembers the marks") {
-  write(copy, uncoalesced.text());
+  write(own_copy, uncoalesced.text());
   CHECK(type("warpschool check 02").status == 0);
   CHECK(type("warpschool list --json").json()[2]["marks"]["coalesced"] == false);
 
-  write(copy, uncoalesced.text() + "// An afterthought.\n");
+  write(own_copy, uncoalesced.text() + "// An afterthought.\n");
   CHECK(type("warpschool list --json").json()[2]["marks"].empty());
 }
 
@@ -69,8 +67,8 @@ TEST_CASE_FIXTURE(Student, "an answer that fails only while it is counted passes
 }
 
 TEST_CASE_FIXTURE(Student, "progress that has no marks opens whole") {
-  write(copy, "// An answer.\n");
-  const Json entry{{"stub", ""}, {"passed", fingerprint(read(copy))}, {"hints_seen", 2}};
+  write(own_copy, "// An answer.\n");
+  const Json entry{{"stub", ""}, {"passed", fingerprint(read(own_copy))}, {"hints_seen", 2}};
   write("exercises/progress.json", Json{{"format", 1}, {"lessons", {{"02_leaky_relu", entry}}}}.dump());
   const Json listed = type("warpschool list --json").json()[2];
   CHECK(listed["state"] == "passed");

@@ -7,8 +7,6 @@
 namespace warpschool::tests {
 namespace {
 
-const std::string own_copy = "exercises/02_leaky_relu.cu";
-
 /// A student whose lesson 02 has these tests' own three stages, whatever becomes of the course's.
 struct StudentWithStages : Student {
   StudentWithStages() {

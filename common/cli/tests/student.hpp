@@ -36,6 +36,9 @@ bool operator==(const std::string& text, const Holding& holding);
 /// For doctest's messages.
 std::ostream& operator<<(std::ostream& stream, const Holding& holding);
 
+/// The student's own copy of lesson 02.
+inline const std::string own_copy = "exercises/02_leaky_relu.cu";
+
 /// A right answer to lesson 02, in parts that tests can swap. Its kernel takes lines 1 to 4.
 struct Answer {
   std::string head = "extern \"C\" void solve(const float* in, float* out, float alpha, int n)";  ///< Line 5.

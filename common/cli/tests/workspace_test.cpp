@@ -5,8 +5,6 @@
 namespace warpschool::tests {
 namespace {
 
-const std::string copy = "exercises/02_leaky_relu.cu";
-
 Json state_of_lesson_02(const Student& student) {
   return student.type("warpschool list --json").json()[2]["state"];
 }
@@ -29,17 +27,17 @@ TEST_CASE_FIXTURE(Student, "`check all` reports on every lesson and opens none")
 }
 
 TEST_CASE_FIXTURE(Student, "a pass is explained and remembered, until the file changes") {
-  write(copy, Answer{}.text());
+  write(own_copy, Answer{}.text());
   CHECK(state_of_lesson_02(*this) == "in-progress");
 
   const Reply reply = type("warpschool check 02");
   CHECK(reply.status == 0);
-  CHECK(reply.out == Holding{"your " + copy + " on the simulator"});
+  CHECK(reply.out == Holding{"your " + own_copy + " on the simulator"});
   CHECK(reply.out == Holding{"Why it works"});
   CHECK(reply.out == Holding{"Next: Lesson 03"});
   CHECK(state_of_lesson_02(*this) == "passed");
 
-  write(copy, Answer{}.text() + "// An afterthought.\n");
+  write(own_copy, Answer{}.text() + "// An afterthought.\n");
   CHECK(state_of_lesson_02(*this) == "changed");
 }
 
@@ -61,17 +59,17 @@ TEST_CASE_FIXTURE(Student, "hints come one at a time, and then all together") {
 }
 
 TEST_CASE_FIXTURE(Student, "`solution` shows both files and changes neither") {
-  write(copy, "// Mine.\n");
+  write(own_copy, "// Mine.\n");
   const Reply reply = type("warpschool solution 02");
   CHECK(reply.out == Holding{"// Mine."});
   CHECK(reply.out == Holding{"__global__"});
-  CHECK(read(copy) == "// Mine.\n");
+  CHECK(read(own_copy) == "// Mine.\n");
 }
 
 TEST_CASE_FIXTURE(Student, "`reset` keeps every old file, even when many run at once") {
-  write(copy, "first");
+  write(own_copy, "first");
   CHECK(type("warpschool reset 02").out == Holding{"kept as exercises/old/02_leaky_relu.1.cu"});
-  write(copy, "second");
+  write(own_copy, "second");
   CHECK(type("for i in {1..8}; do warpschool reset 02 & done; wait").err.empty());
   CHECK(type("cat exercises/old/*").out == "firstsecond");
   CHECK(state_of_lesson_02(*this) == "not-started");
@@ -84,7 +82,7 @@ TEST_CASE_FIXTURE(Student, "commands that run at once lose none of each other's 
 }
 
 TEST_CASE_FIXTURE(Student, "progress in format 1 is read, and what is unknown in it is kept") {
-  write(copy, "a\r\n");
+  write(own_copy, "a\r\n");
   write("exercises/progress.json",
         R"({"format": 1, "lessons": {"02_leaky_relu": {"passed": "089bdc07b544e7b2", "medal": "gold"}}})");
   CHECK(state_of_lesson_02(*this) == "passed");
@@ -125,7 +123,7 @@ TEST_CASE_FIXTURE(Student,
   write("right.cu", Answer{}.text());
   const Reply reply = type(
       "{ await grep -q 'Save to check' screen; printf h; await grep -q 'hint 1 of' screen; cp right.cu " +
-      copy +
+      own_copy +
       "; await grep -q 'next lesson:' screen; printf n; await grep -q 'Lesson 03' screen; printf q; } |"
       "script -qefc 'warpschool start 02' screen");
   CHECK(reply.status == 0);
