@@ -50,7 +50,8 @@ std::string suite_for(const Verdict& verdict) {
   std::string warnings;
   for (const report::Finding& warning : verdict.sim_warnings())
     warnings += report::warning_text(warning, false);
-  if (!warnings.empty()) suite.body += fmt::format("    <system-err>{}</system-err>\n", escaped(warnings));
+  if (!warnings.empty())
+    suite.body += fmt::format("    <system-err>{}</system-err>\n", xml_escaped(warnings));
   return fmt::format(
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
       xml_escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);
