@@ -42,6 +42,17 @@ void warpsim_mark_output(void* data, size_t bytes, size_t element_bytes, const c
 void warpsim_mark_layout(const void* data, size_t number_bytes, int is_integral, int row_length,
                          int column_length);
 
+/// The orders in which a launch's blocks can run. They change places only with near neighbours, as on a GPU.
+enum WarpsimBlockOrder {
+  warpsim_ascending,  ///< By their index, as at first.
+  warpsim_reversed,   ///< The higher index first.
+  warpsim_shuffled,   ///< As the seed says.
+  warpsim_overlapped  ///< Shuffled, and taking turns between their atomic and volatile accesses.
+};
+
+/// Chooses a WarpsimBlockOrder for all later launches.
+void warpsim_set_block_order(int order, unsigned long long seed);
+
 /// Says that a call of the code under test begins. Until it ends, `exit` is a finding too.
 /// @param elements  The size of the problem, from which the instruction budget follows.
 /// @param is_repeat Non-zero if the call before had the same size. Memory that grows during two repeats in

@@ -18,6 +18,8 @@ class Pointers : public Checker {
       case BadAccess::Reason::freed: return report_freed(bad);
       case BadAccess::Reason::read_only: return report_read_only(bad);
       case BadAccess::Reason::device_on_host: return report_on_host(bad);
+      case BadAccess::Reason::not_global: return report_not_global(bad);
+      case BadAccess::Reason::local_atomic: return report_local_atomic(bad);
       default: return;
     }
   }
@@ -56,6 +58,24 @@ class Pointers : public Checker {
                      "write to constant memory",
                      {access_note(bad, name_of(bad.region->label))},
                      "Kernels can only read constant memory. The host fills it with cudaMemcpyToSymbol."});
+  }
+
+  void report_not_global(const BadAccess& bad) {
+    diagnostics.add(
+        {Kind::bad_pointer,
+         "an instruction for global memory gets another kind of address",
+         {access_note(bad, name_of(bad.region->label))},
+         "__ldg and its kin, like PTX with .global, reach only global memory, and a GPU ends the kernel. "
+         "Use a plain load or store for shared and local memory."});
+  }
+
+  void report_local_atomic(const BadAccess& bad) {
+    diagnostics.add(
+        {Kind::bad_pointer,
+         "atomic on a thread's own variable",
+         {access_note(bad, name_of(bad.region->label))},
+         "Atomics work only on global and shared memory, and a GPU ends the kernel. If the block's threads "
+         "should share the variable, declare it __shared__. If not, a plain += will do."});
   }
 
   void report_on_host(const BadAccess& bad) {

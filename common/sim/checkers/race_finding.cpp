@@ -2,31 +2,85 @@
 /// Names both sides of a race, and what would order them.
 #include "sim/checkers/race_finding.hpp"
 
+#include <algorithm>
+
 namespace warpschool::sim {
 namespace {
 
 Actor actor_of(const RacingAccess& access) {
-  return {access.stamp.line(), access.block, access.work->is_kernel ? access.stamp.thread() : -1};
+  return {access.record.line(), access.block, access.work->is_kernel ? access.record.thread() : -1};
 }
 
-Action action_of(const RacingAccess& access) { return access.stamp.writes() ? Action::store : Action::load; }
+Action action_of(const RacingAccess& access) { return access.record.writes() ? Action::store : Action::load; }
 
 std::string description_of(const RacingAccess& access, bool names_work) {
   const Work& work = *access.work;
   std::string actor = work.name;
   if (work.is_kernel) {
-    actor = thread_name({.block = access.block, .thread = access.stamp.thread()}, work.grid, work.block);
+    actor = thread_name({.block = access.block, .thread = access.record.thread()}, work.grid, work.block);
     if (names_work) actor += fmt::format(" of `{}`", work.name);
   }
   if (names_work)
     actor += work.stream == 0 ? ", in the default stream," : fmt::format(", in stream {},", work.stream);
-  const bool is_atomic = access.stamp.writes() && access.stamp.strength() >= Strength::block;
-  return fmt::format("{} {} it{}", actor, access.stamp.writes() ? "writes" : "reads",
+  const bool is_atomic = access.record.writes() && access.record.strength() >= Strength::block;
+  return fmt::format("{} {} it{}", actor, access.record.writes() ? "writes" : "reads",
                      is_atomic ? " atomically" : "");
 }
 
-std::string advice_for(const RacingAccess& earlier, const RacingAccess& later) {
-  const bool both_write = earlier.stamp.writes() && later.stamp.writes();
+bool blames_block_fence(const RaceDetails& race) {
+  return race.cause == RaceCause::unordered && race.block_fence != no_line &&
+         race.earlier.work == race.later.work && race.earlier.block != race.later.block;
+}
+
+/// The advice for a race whose cause is more particular than a missing synchronisation; or null.
+const char* particular_advice(const RaceDetails& race) {
+  switch (race.cause) {
+    case RaceCause::no_acquire:
+      return "The writer fences before it sets a flag, and the reader has seen that flag. But the reader "
+             "needs a "
+             "fence too, or its load may come from a stale line of its SM's L1 cache. Put __threadfence() "
+             "after the "
+             "loop that polls, or load the flag with cuda::memory_order_acquire.";
+    case RaceCause::harmless_no_acquire:
+      return "The earlier thread fenced before an atomic or a flag that this one has seen, but this one has "
+             "not fenced "
+             "since. Current GPUs get this right, and NVIDIA's own samples count on that, but CUDA's memory "
+             "model "
+             "does not promise it. Put __threadfence() after the atomic, or give it "
+             "cuda::memory_order_acq_rel.";
+    case RaceCause::read_only_cache:
+      return "This load goes through the read-only cache, which does not see the kernel's own stores, "
+             "whatever "
+             "barrier lies between. __ldg asks for that, and so does a const __restrict__ pointer. Use them "
+             "only for "
+             "memory that no thread of the kernel writes.";
+    default: break;
+  }
+  const auto [weaker, stronger] = std::minmax({race.earlier.record.strength(), race.later.record.strength()});
+  if (weaker != Strength::plain && (weaker == Strength::block || stronger == Strength::block)) {
+    return "An atomic whose name ends in _block, or whose scope is thread_scope_block, is atomic only among "
+           "the "
+           "threads of one block. These two are in different blocks, so use one for the whole device, such "
+           "as atomicAdd.";
+  }
+  if (weaker == Strength::only_volatile && race.memory.space != Space::shared) {
+    return "Volatile makes each load and store happen, but does not join them into one. Both threads may "
+           "load the "
+           "old value before either stores, and one update is then lost. Use an atomic, such as atomicAdd.";
+  }
+  if (blames_block_fence(race)) {
+    return "__threadfence_block() orders a thread's accesses only as its own block sees them. Another block "
+           "may see "
+           "the flag before the data. Use __threadfence().";
+  }
+  return nullptr;
+}
+
+std::string advice_for(const RaceDetails& race) {
+  if (const char* advice = particular_advice(race)) return advice;
+  const RacingAccess& earlier = race.earlier;
+  const RacingAccess& later = race.later;
+  const bool both_write = earlier.record.writes() && later.record.writes();
   const std::string outcome =
       both_write ? "either write may win" : "the reader may see the old value or the new one";
   if (earlier.work != later.work) {
@@ -42,13 +96,13 @@ std::string advice_for(const RacingAccess& earlier, const RacingAccess& later) {
         "needs __threadfence() before it is set.",
         outcome);
   }
-  if (earlier.stamp.thread() / warp_size != later.stamp.thread() / warp_size) {
+  if (earlier.record.thread() / warp_size != later.record.thread() / warp_size) {
     return fmt::format(
         "No barrier lies between the two, so {}. A GPU often gets this right by luck. What must every thread "
         "have finished before any goes on?",
         outcome);
   }
-  const bool is_volatile = later.stamp.strength() == Strength::volatile_shared;
+  const bool is_volatile = later.record.strength() == Strength::only_volatile;
   return fmt::format(
       "No barrier lies between the two, so {}. Even the lanes of one warp need not move in step{}. If each "
       "thread should have a place of its own, check the index; if not, put __syncthreads() or __syncwarp() "
@@ -58,20 +112,30 @@ std::string advice_for(const RacingAccess& earlier, const RacingAccess& later) {
 
 }  // namespace
 
-void RaceReporter::report_race(const Label& memory, uint64_t offset, size_t width,
-                               const RacingAccess& earlier, const RacingAccess& later) {
+void RaceReporter::report_race(const RaceDetails& race) {
+  const RacingAccess& earlier = race.earlier;
+  const RacingAccess& later = race.later;
+  const bool spans_work = earlier.work != later.work;
   const auto note_on = [&](const RacingAccess& access) {
-    const LineId line = access.stamp.line() != no_line ? access.stamp.line() : access.work->line;
-    return note(line, description_of(access, earlier.work != later.work));
+    const LineId line = access.record.line() != no_line ? access.record.line() : access.work->line;
+    return note(line, description_of(access, spans_work));
   };
-  if (diagnostics.race_observer != nullptr) {
-    diagnostics.race_observer->on_race({memory, offset, width, actor_of(earlier), action_of(earlier),
-                                        actor_of(later), action_of(later), earlier.work != later.work});
+  const std::string element = element_of(race.memory, static_cast<int64_t>(race.offset), race.width);
+  if (race.cause == RaceCause::harmless_no_acquire) {
+    return diagnostics.warn({Kind::data_race,
+                             "no acquire before an access to " + element,
+                             {note_on(later), note_on(earlier)},
+                             advice_for(race)});
   }
-  diagnostics.add({Kind::data_race,
-                   "data race on " + element_of(memory, static_cast<int64_t>(offset), width),
-                   {note_on(earlier), note_on(later)},
-                   advice_for(earlier, later)});
+  if (diagnostics.race_observer != nullptr) {
+    diagnostics.race_observer->on_race({race.memory, race.offset, race.width, actor_of(earlier),
+                                        action_of(earlier), actor_of(later), action_of(later), spans_work});
+  }
+  report::Finding finding{
+      Kind::data_race, "data race on " + element, {note_on(earlier), note_on(later)}, advice_for(race)};
+  if (blames_block_fence(race))
+    finding.notes.push_back(note(race.block_fence, "this fence is only for its own block"));
+  diagnostics.add(finding);
 }
 
 }  // namespace warpschool::sim

@@ -2,16 +2,38 @@
 /// Puts a data race into words.
 #pragma once
 
+#include "sim/checkers/access_record.hpp"
 #include "sim/checkers/checker.hpp"
-#include "sim/checkers/shadow_memory.hpp"
+#include "sim/sync/happens_before.hpp"
 
 namespace warpschool::sim {
 
 /// One of the two accesses of a race.
 struct RacingAccess {
-  AccessRecord stamp;  ///< The access.
-  const Work* work;    ///< The launch or copy that made it.
-  uint64_t block;      ///< Its block in that launch.
+  AccessRecord record;  ///< The access.
+  const Work* work;     ///< The launch or copy that made it.
+  uint64_t block;       ///< Its block in that launch.
+};
+
+/// What is missing between two accesses.
+enum class RaceCause {
+  unordered,   ///< Any synchronisation.
+  no_acquire,  ///< The earlier side has fenced and set a flag. The later has polled it, but not fenced.
+  harmless_no_acquire,  ///< The same, in one of the forms that current GPUs get right. It is only a warning.
+  read_only_cache,      ///< Nothing can help: the later one reads through a cache that misses the kernel's
+                        ///< stores.
+};
+
+/// Two accesses to one place, the later of them by the running work.
+struct RaceDetails {
+  const Label& memory;   ///< What they touch.
+  uint64_t offset;       ///< Where in it.
+  size_t width;          ///< In bytes; 0 for a copy.
+  RacingAccess earlier;  ///< The one that came first in this run.
+  RacingAccess later;    ///< The other.
+  RaceCause cause;       ///< What is missing.
+  LineId block_fence;    ///< A fence for its own block only, if that was the earlier block's last after the
+                         ///< access.
 };
 
 /// A checker that can report a race.
@@ -20,9 +42,8 @@ class RaceReporter : public Checker {
   using Checker::Checker;
 
  protected:
-  /// Hands in the finding for two accesses to one place, the second of them by the running work.
-  void report_race(const Label& memory, uint64_t offset, size_t width, const RacingAccess& earlier,
-                   const RacingAccess& later);
+  /// Hands in the finding, or the warning.
+  void report_race(const RaceDetails& race);
 };
 
 }  // namespace warpschool::sim

@@ -33,7 +33,8 @@ class Stops : public Checker {
         return {Kind::crash, "a kernel traps",
                 at(stop.detail.empty() ? "runs a trap instruction" : stop.detail),
                 "A trap ends the kernel. Libraries use one when they are called wrongly: grid.sync(), for "
-                "one, needs cudaLaunchCooperativeKernel."};
+                "one, needs cudaLaunchCooperativeKernel. The compiler also puts one in place of code that it "
+                "can prove wrong, such as an atomic on a local variable; the -G build then names the line."};
       case Stop::Reason::stack_overflow:
         return {Kind::crash, "stack overflow in a kernel", at("makes one nested call too many"),
                 "A GPU thread's stack is tiny: 1 KiB unless cudaDeviceSetLimit raises it. Does the recursion "
@@ -48,6 +49,11 @@ class Stops : public Checker {
                 "The budget is far more than the work needs, so this is most likely an endless loop. Does "
                 "the loop's variable move towards its end in every iteration?" +
                     more_time};
+      case Stop::Reason::incomplete_barrier:
+        return {Kind::timeout, "a named barrier can never complete", at(stop.detail),
+                "Every other thread of the block has exited or waits too. The count must be that of all "
+                "threads that "
+                "arrive or wait, in whole warps, and each of them must name the same barrier."};
       case Stop::Reason::deadlock:
         return {
             Kind::timeout, "a thread waits for something that never comes",

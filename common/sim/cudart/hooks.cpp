@@ -1,7 +1,5 @@
 /// @file
 /// The simulator's side of sim/hooks.h.
-#include <algorithm>
-
 #include "sim/cudart/host_faults.hpp"
 #include "sim/cudart/runtime.hpp"
 
@@ -26,23 +24,21 @@ void mark(const void* data, size_t bytes, size_t element_bytes, const char* name
   region->label.element_size = element_bytes;
   region->label.begin = address - region->address;
   region->label.end = region->label.begin + bytes;
-  if (role == Role::output) region->set_taint(region->label.begin, bytes, never_written);
+  if (role == Role::output) region->taints.set(region->label.begin, bytes, never_written);
 }
 
 /// Elements that were never written still hold the harness's poison, and it reports those itself.
 void check_output(const Region& output) {
-  const Taint* taints = output.taints();
-  if (taints == nullptr) return;
-  const Taint* end = taints + output.label.end;
-  const Taint* found =
-      std::find_if(taints + output.label.begin, end, [](Taint taint) { return taint >= first_origin; });
-  if (found == end) return;
-  const Device& device = runtime().device;
-  device.announce(&Observer::on_undefined_use, UndefinedUse{UndefinedUse::Use::output,
-                                                            device.origins[*found],
-                                                            {},
-                                                            &output,
-                                                            static_cast<size_t>(found - taints)});
+  const TaintMap& taints = output.taints;
+  const size_t end = output.label.end;
+  for (size_t at = output.label.begin; at < end && taints.may_have_origins();
+       at = taints.end_of_run(at, end)) {
+    if (taints.at(at) < first_origin) continue;
+    const Device& device = runtime().device;
+    return device.announce(
+        &Observer::on_undefined_use,
+        UndefinedUse{UndefinedUse::Use::output, device.origins[taints.at(at)], {}, &output, at});
+  }
 }
 
 }  // namespace
@@ -66,6 +62,13 @@ void warpsim_mark_layout(const void* data, size_t number_bytes, int is_integral,
   if (region == nullptr) throw std::invalid_argument("a layout is given for memory that is not allocated");
   runtime().device.announce(&Observer::on_layout, *region,
                             Layout{number_bytes, is_integral != 0, row_length, column_length});
+}
+
+void warpsim_set_block_order(int order, unsigned long long seed) {
+  const std::lock_guard lock(runtime().mutex);
+  runtime().streams.wait_for_all();
+  runtime().device.block_order = static_cast<BlockOrder>(order);
+  runtime().device.seed = seed;
 }
 
 void warpsim_begin_call(size_t elements, int is_repeat) {

@@ -87,7 +87,7 @@ void run(Launch& launch, bool is_cooperative) {
     barrier = device.memory.allocate({.name = "the grid's barrier"}, barrier_bytes);
     if (barrier == nullptr) throw std::bad_alloc();
     device.announce(&Observer::on_allocate, *barrier);
-    barrier->set_taint(0, barrier_bytes, defined);
+    barrier->taints.set(0, barrier_bytes, defined);
     launch.grid_barrier = barrier->address;
   }
   Grid(runtime().program, launch).run();

@@ -118,7 +118,7 @@ Region& variable_at(const void* host_address) {
 void restore_variable(Region& variable) {
   const std::vector<uint8_t>& initial = registry().initial_values[&variable];
   std::fill(std::copy(initial.begin(), initial.end(), variable.data), variable.data + variable.size, 0);
-  variable.set_taint(0, variable.size, defined);
+  variable.taints.set(0, variable.size, defined);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose these names.

@@ -8,6 +8,7 @@
 #include "report/journal.hpp"
 #include "sim/cudart/host_faults.hpp"
 #include "sim/cudart/host_stack.hpp"
+#include "sim/exec/schedule.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -48,9 +49,8 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
 Runtime::Runtime() {
   device.observers = {&technique, &host_watch};
   checkers = attach_checkers(diagnostics, device.observers);
-  for (Observer* observer : device.observers) {
-    if (observer->wants_instructions()) device.instruction_observers.push_back(observer);
-  }
+  if (const char* order = std::getenv("WARPSIM_ORDER")) device.block_order = block_order_named(order);
+  if (const char* seed = std::getenv("WARPSIM_SEED")) device.seed = std::strtoull(seed, nullptr, 10);
   if (const char* budget = std::getenv("WARPSIM_BUDGET")) {
     constexpr uint64_t largest = uint64_t{1} << 62;
     if (const uint64_t limit = std::strtoull(budget, nullptr, 10))

@@ -49,10 +49,6 @@ struct Span {
   Region* region = nullptr;  ///< Null for plain host memory.
   size_t offset = 0;
   uint8_t* data = nullptr;
-
-  [[nodiscard]] const Taint* taints() const {
-    return region != nullptr && region->taints() != nullptr ? region->taints() + offset : nullptr;
-  }
 };
 
 Span touch(const Actor& call, Rows rows, size_t row, size_t bytes, Action action) {
@@ -84,18 +80,19 @@ Taint taint_of_copy(const Actor& call, const Span& from, size_t byte) {
 /// The host is where a program's results go, so undefined values that arrive there matter. Bytes that were
 /// never written do not: programs copy whole buffers of which they use a part.
 void check_arrival(const Actor& call, const Span& from, size_t bytes) {
-  const Taint* taints = from.taints();
-  if (taints == nullptr) return;
+  if (from.region == nullptr || !from.region->taints.may_have_origins()) return;
+  const TaintMap& taints = from.region->taints;
   Device& device = runtime().device;
-  const auto announce = [&](Taint taint, size_t byte) {
-    device.announce(&Observer::on_undefined_use,
-                    UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[taint], call, from.region,
-                                 from.offset + byte});
-  };
-  for (size_t byte = 0, run = 0; byte < bytes; ++byte) {
-    run = taints[byte] >= first_origin ? run + 1 : 0;
-    if ((taints[byte] & computed) != 0) return announce(taints[byte], byte);
-    if (run > longest_padding || run == bytes) return announce(taints[byte], byte + 1 - run);
+  const size_t end = from.offset + bytes;
+  for (size_t at = from.offset, run_start = at, next = 0; at < end; at = next) {
+    const Taint taint = taints.at(at);
+    next = taints.end_of_run(at, end);
+    if (taint < first_origin) run_start = next;
+    const bool is_computed = (taint & computed) != 0;
+    if (!is_computed && next - run_start <= longest_padding && next - run_start != bytes) continue;
+    return device.announce(&Observer::on_undefined_use,
+                           UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[taint], call,
+                                        from.region, is_computed ? at : run_start});
   }
 }
 
@@ -103,16 +100,14 @@ void copy_row(const Actor& call, const Span& to, const Span& from, size_t bytes)
   std::memmove(to.data, from.data, bytes);
   if (to.region == nullptr || !Memory::is_device_address(to.region->address))
     return check_arrival(call, from, bytes);
-  if (from.taints() == nullptr) return to.region->set_taint(to.offset, bytes, defined);
+  if (from.region == nullptr) return to.region->taints.set(to.offset, bytes, defined);
 
-  const std::vector<Taint> taints(from.taints(), from.taints() + bytes);  // The two may overlap.
-  for (auto first = taints.begin(); first != taints.end();) {
-    const auto last = std::find_if(first, taints.end(), [&](Taint taint) { return taint != *first; });
-    const size_t byte = first - taints.begin();
-    const bool reaches_output = *first == never_written && to.region->role == Role::output;
-    to.region->set_taint(to.offset + byte, last - first,
-                         reaches_output ? taint_of_copy(call, from, byte) : *first);
-    first = last;
+  const TaintMap& taints = from.region->taints;
+  for (size_t byte = 0, length = 0; byte < bytes; byte += length) {
+    const Taint taint = taints.at(from.offset + byte);
+    length = taints.end_of_run(from.offset + byte, from.offset + bytes) - from.offset - byte;
+    const bool reaches_output = taint == never_written && to.region->role == Role::output;
+    to.region->taints.set(to.offset + byte, length, reaches_output ? taint_of_copy(call, from, byte) : taint);
   }
 }
 
@@ -165,7 +160,7 @@ void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t str
     for (size_t row = 0; row < extent.rows; ++row) {
       const Span span = touch(call, to, row, extent.width, Action::store);
       std::memset(span.data, value, extent.width);
-      span.region->set_taint(span.offset, extent.width, defined);
+      span.region->taints.set(span.offset, extent.width, defined);
     }
   });
   if (waits) runtime().streams.wait_for(done);

@@ -19,6 +19,14 @@ struct KernelFault {
   Kind kind;  ///< Which of them.
 };
 
+/// The order in which blocks run. Each goes on to its end unless it has to wait, except in the last.
+enum class BlockOrder {
+  ascending,   ///< By their index.
+  reversed,    ///< The higher index first.
+  shuffled,    ///< As the seed says.
+  overlapped,  ///< Shuffled, and taking turns between their atomic and volatile accesses.
+};
+
 /// How many warp instructions may still run. Counting these, and not seconds, ends an endless loop in the
 /// same way on every machine.
 struct Budget {
@@ -32,16 +40,17 @@ struct Device {
   /// Makes an idle card of this kind.
   explicit Device(const DeviceSpec& its_spec) : spec(its_spec) {}
 
-  DeviceSpec spec;                               ///< Its limits.
-  Memory memory{spec.memory_bytes};              ///< Its allocations and variables.
-  Lines lines;                                   ///< The user's source lines.
-  Origins origins;                               ///< Where undefined values came from.
-  std::vector<Observer*> observers;              ///< Who listens.
-  std::vector<Observer*> instruction_observers;  ///< Those of them that want each instruction.
-  Budget budget;                                 ///< When to give up.
-  uint64_t instructions = 0;                     ///< Warp instructions run so far.
-  std::FILE* printf_output = stdout;             ///< Where a kernel's printf goes; null for nowhere.
-  bool has_dropped_output = false;               ///< Whether any went nowhere.
+  DeviceSpec spec;                                 ///< Its limits.
+  Memory memory{spec.memory_bytes};                ///< Its allocations and variables.
+  Lines lines;                                     ///< The user's source lines.
+  Origins origins;                                 ///< Where undefined values came from.
+  std::vector<Observer*> observers;                ///< Who listens.
+  BlockOrder block_order = BlockOrder::ascending;  ///< For launches that have yet to start.
+  uint64_t seed = 0;                               ///< For that order.
+  Budget budget;                                   ///< When to give up.
+  uint64_t instructions = 0;                       ///< Warp instructions run so far.
+  std::FILE* printf_output = stdout;               ///< Where a kernel's printf goes; null for nowhere.
+  bool has_dropped_output = false;                 ///< Whether any went nowhere.
 
   /// Tells every observer: `announce(&Observer::on_barrier, place)`.
   template <class... Parameters, class... Arguments>

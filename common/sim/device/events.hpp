@@ -3,6 +3,7 @@
 /// decide what it means and put it into words.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -66,7 +67,13 @@ enum class Scope : uint8_t {
 struct Ordering {
   Scope scope = Scope::none;  ///< Not `none` for an atomic or volatile access, which PTX calls strong.
   bool is_volatile = false;   ///< Strong only by being volatile.
-  bool releases = false;      ///< It acts as if a fence came first.
+  bool releases = false;      ///< It acts as if a fence came first, but only for its own address.
+  bool acquires = false;      ///< Likewise for a fence after it.
+  bool draws_ticket = false;  ///< An atomic that counts, and returns the count before it.
+  bool is_read_only = false;  ///< `ld.global.nc`, whose cache does not see the kernel's stores.
+  bool bypasses_l1 = false;   ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
+  bool starts_cas_loop = false;  ///< A plain load of what a compare-and-swap will then check.
+  bool is_update = false;  ///< A volatile store of a value that was computed from a load of the same address.
 };
 
 /// One instruction's access to one region, by up to 32 lanes. It is in bounds, and about to happen.
@@ -75,12 +82,19 @@ struct Access {
   Action action;                     ///< What it does.
   Ordering ordering;                 ///< What it promises.
   Region& region;                    ///< What it touches.
-  const PerLane<uint64_t>& offsets;  ///< Where in the region each lane's first byte is.
+  const PerLane<uint64_t>& offsets;  ///< Each lane's first byte; for an absent lane, another's.
   LaneMask lanes;                    ///< Which lanes take part.
   size_t width;                      ///< Bytes for each lane.
   /// The instruction belongs to cooperative groups, whose authors know when a warp's lanes move in step.
   bool trusts_warp = false;
-  bool continues = false;  ///< Other lanes of this instruction touched another region just before.
+  bool continues = false;      ///< Other lanes of this instruction touched another region just before.
+  bool is_contiguous = false;  ///< All 32 lanes take part, and each starts where the one before ends.
+};
+
+/// Something at which some threads of a block arrive and others wait, such as a named barrier. What a thread
+/// did before it arrived in one phase comes before what another does once it has waited for that phase's end.
+struct SyncObject {
+  uint64_t id = 0;  ///< Within its block.
 };
 
 /// What a shuffle has passed between a warp's lanes.
@@ -145,6 +159,8 @@ struct BadAccess {
     misaligned,      ///< Its address is no multiple of its width.
     freed,           ///< The region has been freed.
     read_only,       ///< It writes constant memory.
+    not_global,      ///< The instruction is for global memory, and the address is shared or local.
+    local_atomic,    ///< An atomic on a thread's local memory.
     unmapped,        ///< The address is null, the host's, or made up.
     device_on_host,  ///< The host follows a device pointer.
   };
@@ -205,6 +221,7 @@ struct Stop {
     endless_loop,
     budget_spent,
     deadlock,
+    incomplete_barrier,
     unsupported
   };
 
@@ -225,13 +242,28 @@ struct ApiError {
 
 struct Instruction;
 
+/// Thrown when a block that runs ahead of its turn, on another thread of the host, cannot go on there.
+struct MustRunInOrder {};
+
+/// How much an observer hears of a kernel. Each level has the ones before it, and costs more.
+enum class Detail {
+  device_memory,  ///< Synchronisation, and accesses to memory that other blocks can see.
+  all_memory,     ///< Accesses to a block's own memory too.
+  instructions,   ///< Every instruction too. All blocks then run on one thread of the host.
+};
+
 /// Listens to the simulator. Override only what you need.
 class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// Whether it listens to on_instruction(). That slows the simulator down, so it must be asked for.
-  [[nodiscard]] virtual bool wants_instructions() const { return false; }
+  /// How much it wants to hear.
+  [[nodiscard]] virtual Detail detail() const { return Detail::device_memory; }
+
+  /// For Detail::all_memory: an observer that takes its place for blocks that run ahead on another thread.
+  /// That one hears each of their events at once, and throws MustRunInOrder if it has anything to report.
+  /// This one hears them later, without the accesses to the blocks' own memory.
+  [[nodiscard]] virtual std::unique_ptr<Observer> make_block_observer() const { throw MustRunInOrder(); }
 
   /// A test harness describes an input or an output of the next call.
   virtual void on_layout(const Region&, const Layout&) {}
@@ -277,9 +309,17 @@ class Observer {
   /// These lanes pass a `__syncwarp` together; `is_whole_warp` if no other lane is live.
   virtual void on_warp_sync(const Place&, LaneMask, bool /*is_whole_warp*/) {}
   /// These lanes run a fence.
-  virtual void on_fence(const Place&, LaneMask, Scope) {}
+  virtual void on_fence(const Place&, LaneMask, const Ordering&) {}
+  /// These lanes arrive at an object of their block.
+  virtual void on_arrive(const Place&, LaneMask, SyncObject) {}
+  /// All that an object was waiting for has arrived, and its next phase begins.
+  virtual void on_phase_end(SyncObject) {}
+  /// These lanes have waited for the end of an object's last phase.
+  virtual void on_wait(const Place&, LaneMask, SyncObject) {}
   /// These lanes have run a shuffle.
-  virtual void on_shuffle(const Place&, LaneMask, const Shuffle&) {}
+  virtual void on_shuffle(const Place&, LaneMask) {}
+  /// What that shuffle has passed. Only for Detail::instructions.
+  virtual void on_shuffled_values(const Place&, LaneMask, const Shuffle&) {}
   /// The race checker has found a race. Only Diagnostics::race_observer is told. The program goes on.
   virtual void on_race(const Race&) {}
   /// An undefined value matters. The program goes on.

@@ -13,22 +13,40 @@
 
 namespace warpschool::sim {
 
-/// Shared and local addresses are 32-bit offsets. Adding its window makes one a generic pointer.
-inline constexpr uint64_t shared_window = 0x1f00'0000'0000;
-inline constexpr uint64_t local_window = 0x1f01'0000'0000;      ///< Likewise for local addresses.
+/// Local addresses are 32-bit offsets. Adding their window makes one a generic pointer.
+inline constexpr uint64_t local_window = 0x1f01'0000'0000;
 inline constexpr uint64_t function_window = 0x1f02'0000'0000;   ///< Function pointers count up from here.
 inline constexpr uint64_t parameter_window = 0x1f03'0000'0000;  ///< The kernel's arguments start here.
 
-/// Each shared or local variable has a slot of 2^slot_bits bytes in its window, and starts at its middle.
+/// Each local variable has a slot of 2^slot_bits bytes in its window, and starts at its middle.
 inline constexpr int slot_bits = 20;
-/// How many slots a window has.
+/// How many slots the window has.
 inline constexpr size_t slot_count = size_t{1} << (32 - slot_bits);
 /// The offset at which the variable in this slot starts.
 constexpr uint64_t slot_offset(size_t slot) { return (2 * slot + 1) << (slot_bits - 1); }
 /// Whether a generic address lies in the window.
 constexpr bool in_window(uint64_t address, uint64_t window) { return address >> 32 == window >> 32; }
-/// The slot in which an address in a window lies.
+/// The slot in which an address in the local window lies.
 constexpr size_t slot_of(uint64_t address) { return static_cast<uint32_t>(address) >> slot_bits; }
+
+/// Names the shared variable that an address was derived from.
+using Provenance = uint8_t;
+inline constexpr Provenance no_provenance = 0;        ///< It was derived from none.
+inline constexpr Provenance mixed_provenance = 0xff;  ///< It may be meant for any.
+
+/// Generic pointers to shared memory lie from here on, in a stretch of 2^33 bytes for each provenance.
+inline constexpr uint64_t shared_window = 0x1c00'0000'0000;
+/// The generic pointer for an offset in shared memory. It lies in the middle of its stretch, so that no index
+/// takes it into the next, and its low 32 bits are the offset.
+constexpr uint64_t shared_pointer(uint32_t offset, Provenance provenance) {
+  return shared_window + ((2 * uint64_t{provenance} + 1) << 32) + static_cast<int32_t>(offset);
+}
+/// Whether a generic pointer is to shared memory.
+constexpr bool is_shared_pointer(uint64_t address) { return address >> 41 == shared_window >> 41; }
+/// The provenance of a generic pointer to shared memory.
+constexpr Provenance provenance_of_pointer(uint64_t address) {
+  return static_cast<Provenance>(address >> 33);
+}
 
 /// Every region that is neither shared nor local.
 class Memory {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "sim/device/events.hpp"
@@ -34,6 +35,13 @@ class Origins {
       entry = {{.cause = cause}, work_};
       describe(entry.origin);
     }
+    return known->second;
+  }
+
+  /// What taint_for() would return, if it would not have to change anything.
+  [[nodiscard]] std::optional<Taint> find(Origin::Cause cause, LineId line, const std::string& name) const {
+    const auto known = taints_.find(std::tie(cause, line, name));
+    if (known == taints_.end() || entries_[known->second].work != work_) return std::nullopt;
     return known->second;
   }
 

@@ -1,5 +1,5 @@
 /// @file
-/// A region: one allocation or one variable, with its bytes and the knowledge of which are defined.
+/// A region: one allocation or one variable, with its bytes and their taints.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/device/lines.hpp"
-#include "sim/device/zeroed_array.hpp"
+#include "sim/device/taint_map.hpp"
 
 namespace warpschool::sim {
 
@@ -25,15 +25,6 @@ enum class Space : uint8_t {
 /// What a test harness says a buffer is for.
 enum class Role : uint8_t { none, input, output };
 
-/// Says whether a byte of memory, or a lane of a register, holds a defined value; and if not, why not.
-/// Values from `first_origin` on name an entry of Origins.
-using Taint = uint16_t;
-inline constexpr Taint never_written = 0;  ///< Fresh memory.
-inline constexpr Taint defined = 1;        ///< A proper value.
-inline constexpr Taint first_origin = 2;   ///< The lowest taint that names an origin.
-inline constexpr Taint masked = 0x4000;    ///< Added while its last use was an `and` with a constant.
-inline constexpr Taint computed = 0x8000;  ///< Added once arithmetic has used the undefined value.
-
 /// What a finding needs in order to name a region, even one that is gone.
 struct Label {
   Space space = Space::global;    ///< Where it lives.
@@ -46,6 +37,11 @@ struct Label {
   std::vector<size_t> extents;  ///< {32, 33} for `tile[32][33]`; empty for one dimension, or when unknown.
 };
 
+/// What the race detector remembers of a region. It lives in the region, where an access finds it at once.
+struct Shadow {
+  virtual ~Shadow() = default;
+};
+
 /// One allocation or variable.
 class Region {
  public:
@@ -56,17 +52,11 @@ class Region {
   /// bytes count as defined.
   Region(Label described_as, size_t bytes, uint8_t* host_memory);
 
-  /// The taint of each byte, or null while all are defined.
-  [[nodiscard]] Taint* taints() const { return all_defined_ ? nullptr : taints_.data(); }
-
-  /// The taint of a value: defined if any of its bytes is, because the rest may be a struct's padding.
-  [[nodiscard]] Taint taint_of(size_t offset, size_t bytes) const;
-
-  /// Gives some bytes a taint.
-  void set_taint(size_t offset, size_t bytes, Taint taint);
-
-  /// Makes every byte never written again.
-  void forget() { set_taint(0, stored_bytes(), never_written); }
+  /// Whether no other block can see it: it is shared or local memory, or the kernel's parameters.
+  [[nodiscard]] bool belongs_to_block() const {
+    return label.space == Space::shared || label.space == Space::local ||
+           (label.space == Space::constant && !is_variable);
+  }
 
   /// Gives the bytes back to the system. The region stays, to explain a later use of its address.
   void release(LineId line);
@@ -80,13 +70,11 @@ class Region {
   bool owns_host_pages = false;  ///< Its bytes are on host pages that Memory mapped for it alone.
   bool is_freed = false;         ///< Whether release() was called.
   LineId freed_at = no_line;     ///< The line that freed it.
+  TaintMap taints;               ///< Which of its bytes are defined.
+  mutable std::unique_ptr<Shadow> shadow;  ///< Null until the race detector first meets it.
 
  private:
-  [[nodiscard]] size_t stored_bytes() const;
-
   ZeroedArray<uint8_t> bytes_;
-  ZeroedArray<Taint> taints_;
-  bool all_defined_ = false;
 };
 
 }  // namespace warpschool::sim

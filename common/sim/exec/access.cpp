@@ -4,88 +4,158 @@
 
 #include <utility>
 
+#include "sim/exec/block_log.hpp"
 #include "sim/exec/undefined.hpp"
 
 namespace warpschool::sim {
 namespace {
 
 std::optional<BadAccess::Reason> objection(const Region* region, uint64_t address, size_t width,
-                                           Action action) {
+                                           Action action, Space named_space) {
   using Reason = BadAccess::Reason;
   if (region == nullptr) return Reason::unmapped;
   if (region->is_freed) return Reason::freed;
+  const Space space = region->label.space;
+  if (named_space == Space::global && (space == Space::shared || space == Space::local))
+    return Reason::not_global;
+  if (action == Action::atomic && space == Space::local) return Reason::local_atomic;
   const uint64_t offset = address - region->address;
   // A misplaced vector access often overruns too; its alignment is the cause.
   const bool starts_inside = offset >= region->label.begin && offset < region->label.end;
-  if (starts_inside && address % width != 0) return Reason::misaligned;
+  if (starts_inside && (address & (width - 1)) != 0) return Reason::misaligned;
   if (!starts_inside || width > region->label.end - offset) return Reason::outside;
-  if (region->label.space == Space::constant && action != Action::load) return Reason::read_only;
+  if (space == Space::constant && action != Action::load) return Reason::read_only;
   return std::nullopt;
 }
 
-size_t lane_offset(const Region& region, int lane) {
-  return region.label.space == Space::local ? lane * region.size : 0;
+Region& checked_region(Step& step, int lane, uint64_t address, size_t width, Action action) {
+  Region* region = step.executor.region_near(address, step.block, step.warp);
+  if (const auto reason = objection(region, address, width, action, step.instruction->space)) [[unlikely]] {
+    step.executor.device().announce(
+        &Observer::on_bad_access,
+        BadAccess{*reason, Actor::in(step.place(), lane), action, address, width, region});
+    throw KernelFault{*reason == BadAccess::Reason::misaligned ? KernelFault::Kind::misaligned_address
+                                                               : KernelFault::Kind::illegal_address};
+  }
+  return *region;
+}
+
+uint64_t generic_address(const Step& step, int lane) {
+  const Register& base = step.in(0);
+  const uint64_t address = base.bits[lane] + step.instruction->offset;
+  if (step.instruction->space == Space::shared)
+    return step.executor.generic_address(address, base.provenance[lane]);
+  return step.instruction->space == Space::local ? local_window + static_cast<uint32_t>(address) : address;
 }
 
 }  // namespace
 
 std::pair<Region*, size_t> locate(Step& step, int lane, uint64_t address, size_t width, Action action) {
-  Region* region = step.grid.region_near(address, step.block, step.warp);
-  if (const auto reason = objection(region, address, width, action)) {
-    step.grid.device.announce(&Observer::on_bad_access, BadAccess{*reason, Actor::in(step.place(), lane),
-                                                                  action, address, width, region});
-    throw KernelFault{*reason == BadAccess::Reason::misaligned ? KernelFault::Kind::misaligned_address
-                                                               : KernelFault::Kind::illegal_address};
-  }
-  return {region, address - region->address + lane_offset(*region, lane)};
+  if (step.executor.log != nullptr) throw MustRunInOrder();  // No log hears of this access.
+  Region& region = checked_region(step, lane, address, width, action);
+  return {&region, address - region.address + (region.label.space == Space::local ? lane * region.size : 0)};
 }
 
 Accesses::Accesses(Step& step, Action action, size_t width)
-    : step_(step), action_(action), width_(width), remaining_(step.lanes) {
-  const Register& base = step.in(0);
-  require_defined(step, base, UndefinedUse::Use::address);
-
-  const Space space = step.instruction->space;
-  const uint64_t window = space == Space::shared ? shared_window : space == Space::local ? local_window : 0;
-  const uint64_t significant = window != 0 ? UINT32_MAX : UINT64_MAX;
-  const uint64_t offset = step.instruction->offset;
-  for (int lane = 0; lane < warp_size; ++lane)
-    addresses_[lane] = window + ((base.bits[lane] + offset) & significant);
+    : ordering(step.instruction->ordering),
+      step_(step),
+      action_(action),
+      width_(width),
+      remaining_(step.lanes) {
+  require_defined(step, step.in(0), UndefinedUse::Use::address);
 }
 
-bool Accesses::next() {
-  if (remaining_ == 0) return false;
-  const int first = first_lane(remaining_);
-  region = locate(step_, first, addresses_[first], width_, action_).first;
-
-  // The first lane is good. Take along all that are as good in the same region; the rest wait for their turn.
-  const uint64_t start = region->address;
-  const uint64_t lowest = start + region->label.begin;
-  const uint64_t span = region->label.end - region->label.begin - width_;
+/// The first lane is good. Takes along all that are as good in the same region; the rest wait for their turn.
+void Accesses::take_lanes_like(int first, uint64_t its_offset) {
+  const Register& base = step_.in(0);
+  const Space space = step_.instruction->space;
+  const uint64_t significant = space == Space::shared || space == Space::local ? UINT32_MAX : UINT64_MAX;
+  const uint64_t shift = its_offset - base.bits[first];
+  const uint64_t lowest = region->label.begin;
+  const uint64_t highest = region->label.end - width_;
   const uint64_t low_bits = width_ - 1;
-  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = addresses_[lane] - start;
-  lanes = remaining_ & lanes_where([&](int lane) {
-            return (uint64_t{addresses_[lane] - lowest > span} | (addresses_[lane] & low_bits)) == 0;
-          });
+  // Subtractions and masks become vector code where comparisons would not.
+  const auto flaws_of = [=](uint64_t offset) {
+    return ((offset - lowest) | (highest - offset)) >> 63 | ((offset - its_offset) & low_bits);
+  };
 
-  step_.grid.device.announce(
-      &Observer::on_access, Access{step_.place(), action_, step_.instruction->ordering, *region, offsets,
-                                   lanes, width_, step_.instruction->trusts_warp, remaining_ != step_.lanes});
+  lanes = remaining_;
+  if (space == Space::shared) {
+    const Provenance provenance = base.provenance[first];
+    Provenance differences = 0;
+    for (const Provenance other : base.provenance) differences |= other ^ provenance;
+    if (differences != 0) lanes &= lanes_where([&](int lane) { return base.provenance[lane] == provenance; });
+  }
+  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = (base.bits[lane] + shift) & significant;
+  if (lanes != all_lanes) {
+    for (uint64_t lane = 0; lane < warp_size; ++lane)
+      offsets[lane] = (lanes >> lane & 1) != 0 ? offsets[lane] : its_offset;
+  }
+
+  uint64_t flaws = 0;
+  uint64_t gaps = 0;
+  uint64_t in_sequence = its_offset;
+  for (const uint64_t offset : offsets) {
+    flaws |= flaws_of(offset);
+    gaps |= offset ^ in_sequence;
+    in_sequence += width_;
+  }
+  if (flaws != 0) [[unlikely]] {
+    for (int lane = 0; lane < warp_size; ++lane) {
+      if (flaws_of(offsets[lane]) == 0) continue;
+      lanes &= ~lane_bit(lane);
+      offsets[lane] = its_offset;
+    }
+  }
+  is_contiguous = gaps == 0 && lanes == all_lanes;
+}
+
+void Accesses::take_next_region() {
+  const int first = first_lane(remaining_);
+  const uint64_t address = generic_address(step_, first);
+  region = &checked_region(step_, first, address, width_, action_);
+  take_lanes_like(first, address - region->address);
+
+  const Executor& executor = step_.executor;
+  const bool belongs_to_block = region->belongs_to_block();
+  const Access access{step_.place(),
+                      action_,
+                      ordering,
+                      *region,
+                      offsets,
+                      lanes,
+                      width_,
+                      step_.instruction->trusts_warp,
+                      remaining_ != step_.lanes,
+                      is_contiguous};
+  for (Observer* observer :
+       executor.listening_to(belongs_to_block ? Detail::all_memory : Detail::device_memory))
+    observer->on_access(access);
+  remaining_ &= ~lanes;
+
   if (region->label.space == Space::local) {
     for (int lane = 0; lane < warp_size; ++lane) offsets[lane] += lane * region->size;
+    is_contiguous = false;
+  } else if (executor.log != nullptr && !belongs_to_block && action_ != Action::load) {
+    region = &executor.log->redirect_store(offsets);
   }
-  remaining_ &= ~lanes;
-  return true;
 }
 
-void watch_for_polling(Step& step, const PerLane<uint64_t>& offsets) {
-  step.block.has_read_flag = true;
-  constexpr uint64_t mixer = 0x9e37'79b9'7f4a'7c15;
-  uint64_t seen = step.path.next + step.path.frame->call_chain;
-  uint64_t& seen_before = step.warp.polls[(seen * mixer >> 32) % step.warp.polls.size()];
-  for_each_lane(step.lanes,
-                [&](int lane) { seen = ((seen * mixer) ^ offsets[lane]) * mixer + step.out().bits[lane]; });
-  if (std::exchange(seen_before, seen) == seen) step.wait(Path::State::polling);
+void end_strong_access(Step& step, const Accesses& accesses, bool may_poll) {
+  if (may_poll) {
+    step.block.has_read_flag = true;
+    constexpr uint64_t mixer = 0x9e37'79b9'7f4a'7c15;
+    uint64_t seen = step.path.next + step.path.frame->call_chain;
+    uint64_t& seen_before = step.warp.polls[(seen * mixer >> 32) % step.warp.polls.size()];
+    for_each_lane(step.lanes, [&](int lane) {
+      seen = ((seen * mixer) ^ accesses.offsets[lane]) * mixer + step.out().bits[lane];
+    });
+    if (std::exchange(seen_before, seen) == seen) return step.wait(Path::State::polling);
+  }
+  // Plain accesses of two blocks race or commute, so only here can it matter which block runs next.
+  if (!accesses.region->belongs_to_block() &&
+      step.executor.schedule.preempts(step.block.number, step.path.next))
+    step.wait(Path::State::preempted);
 }
 
 }  // namespace warpschool::sim

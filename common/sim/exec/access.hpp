@@ -9,23 +9,28 @@ namespace warpschool::sim {
 /// The lanes of one memory instruction, taken one region at a time. Nearly always there is just one.
 class Accesses {
  public:
-  /// Works out each lane's address from the instruction's first input, its offset and its state space.
+  /// Each lane's address comes from the instruction's first input, its offset and its state space.
   Accesses(Step& step, Action action, size_t width);
 
   /// Moves on to the next region, checks its lanes and announces them. Returns false when none is left.
   /// @throws KernelFault
-  bool next();
+  bool next() { return remaining_ != 0 && (take_next_region(), true); }
 
-  Region* region = nullptr;   ///< What these lanes touch.
-  LaneMask lanes = 0;         ///< Which lanes.
-  PerLane<uint64_t> offsets;  ///< Where each of them starts among the region's stored bytes.
+  Ordering ordering;           ///< What is announced. It starts as the instruction's.
+  Region* region = nullptr;    ///< What these lanes touch.
+  LaneMask lanes = 0;          ///< Which lanes.
+  bool is_contiguous = false;  ///< See Access::is_contiguous.
+  /// Where each of them starts among the region's stored bytes. Any other lane's offset is inside it too.
+  alignas(32) PerLane<uint64_t> offsets;
 
  private:
+  void take_next_region();
+  void take_lanes_like(int first, uint64_t its_offset);
+
   Step& step_;
   Action action_;
   size_t width_;
   LaneMask remaining_;
-  PerLane<uint64_t> addresses_;
 };
 
 /// The region in which one lane may touch `width` bytes at a generic address. For built-ins such as printf.
@@ -33,8 +38,12 @@ class Accesses {
 /// @throws KernelFault
 std::pair<Region*, size_t> locate(Step& step, int lane, uint64_t address, size_t width, Action action);
 
-/// Notes what an atomic or volatile read has just put in its output. Lanes that see the same as the last time
-/// are waiting for another thread, and give way to it.
-void watch_for_polling(Step& step, const PerLane<uint64_t>& offsets);
+/// Lets other threads run after an atomic or volatile access, if they should.
+/// @param step     The instruction, which has run.
+/// @param accesses Its accesses.
+/// @param may_poll Whether it has put a value in its output and changed nothing. Lanes that see the same as
+/// the
+///                 last time are then waiting for another thread.
+void end_strong_access(Step& step, const Accesses& accesses, bool may_poll);
 
 }  // namespace warpschool::sim

@@ -38,9 +38,9 @@ LaneMask lanes_waiting_like(const Warp& warp, const Path& path) {
 }
 
 [[noreturn]] void stop_with(const Step& step, int lane, const Actor& awaited, bool awaited_at_barrier) {
-  step.grid.device.announce(&Observer::on_mask_fault,
-                            MaskFault{Actor::in(step.place(), lane), step.instruction->name,
-                                      step.warp.exchange.masks[lane], awaited, awaited_at_barrier});
+  step.executor.device().announce(&Observer::on_mask_fault,
+                                  MaskFault{Actor::in(step.place(), lane), step.instruction->name,
+                                            step.warp.exchange.masks[lane], awaited, awaited_at_barrier});
   throw KernelFault{KernelFault::Kind::failure};
 }
 
@@ -49,7 +49,7 @@ LaneMask lanes_waiting_like(const Warp& warp, const Path& path) {
 void join_collective(Step& step) {
   Exchange& exchange = step.warp.exchange;
   const Register& value = step.in(0);
-  const Register& mask = step.in(step.instruction->input_count - 1);
+  const Register& mask = step.in(step.instruction->inputs.size() - 1);
   require_defined(step, mask, UndefinedUse::Use::branch);
   for_independent_lanes(step.lanes, [&](int lane) {
     exchange.values.bits[lane] = value.bits[lane];
@@ -65,7 +65,7 @@ void join_collective(Step& step) {
   step.wait(Path::State::at_collective);
 }
 
-bool finish_collectives(Grid& grid, Block& block, Warp& warp) {
+bool finish_collectives(Executor& executor, Block& block, Warp& warp) {
   LaneMask ready = 0;
   for (const Path& path : warp.paths) {
     if (path.state == Path::State::at_collective)
@@ -78,23 +78,24 @@ bool finish_collectives(Grid& grid, Block& block, Warp& warp) {
     path.lanes &= ~ready;
     if (path.lanes != 0) warp.park(path);
     if (going.lanes == 0) continue;
-    Step step = Step::resume(grid, block, warp, going);
+    Step step = Step::resume(executor, block, warp, going);
     step.instruction->finish(step);
     warp.park(going);
   }
   return true;
 }
 
-void stop_at_collective(Grid& grid, Block& block, Warp& warp, const Path& waiting) {
+void stop_at_collective(const Step& step) {
+  Warp& warp = step.warp;
+  const Path& waiting = step.path;
   const int lane = first_lane(waiting.lanes);
   const LaneMask mask = warp.exchange.masks[lane];
   const int missing = first_lane(mask & warp.live &
                                  ~(lanes_waiting_like(warp, waiting) & lanes_with_mask(warp.exchange, mask)));
   const Path& elsewhere = *std::find_if(warp.paths.begin(), warp.paths.end(),
                                         [&](const Path& path) { return has_lane(path.lanes, missing); });
-  stop_with(Step::resume(grid, block, warp, waiting), lane,
-            Actor::in(Step::resume(grid, block, warp, elsewhere).place(), missing),
-            elsewhere.state == Path::State::at_barrier);
+  stop_with(step, lane, Actor::in(Step::resume(step.executor, step.block, warp, elsewhere).place(), missing),
+            elsewhere.state != Path::State::at_collective);
 }
 
 }  // namespace warpschool::sim

@@ -15,10 +15,10 @@ namespace warpschool::sim {
 void join_collective(Step& step);
 
 /// Finishes the instructions whose lanes have all come, and returns whether there were any.
-bool finish_collectives(Grid& grid, Block& block, Warp& warp);
+bool finish_collectives(Executor& executor, Block& block, Warp& warp);
 
 /// Ends the kernel because this path waits for lanes that will never come.
-[[noreturn]] void stop_at_collective(Grid& grid, Block& block, Warp& warp, const Path& waiting);
+[[noreturn]] void stop_at_collective(const Step& step);
 
 /// For Instruction::finish: the lanes that took part together with this one.
 inline LaneMask partners_of(const Step& step, int lane) {

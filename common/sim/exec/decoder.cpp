@@ -66,10 +66,8 @@ const ptx::Operand& Decoder::operand(size_t n) const {
 void Decoder::write(size_t n) {
   for (const ptx::Operand& item : items_of(operand(n))) {
     const Slot slot = builder.slot_of(item, type());
-    if (slot.bank != Bank::frame || instruction.output_count == instruction.outputs.size()) {
-      throw Unsupported(describe(statement));
-    }
-    instruction.outputs[instruction.output_count++] = slot;
+    if (slot.bank != Bank::frame) throw Unsupported(describe(statement));
+    instruction.outputs.push_back(slot);
   }
 }
 
@@ -78,10 +76,7 @@ void Decoder::read(size_t n) {
     read(builder.slot_of(item, types_.empty() ? "" : types_.back()));
 }
 
-void Decoder::read(Slot slot) {
-  if (instruction.input_count == instruction.inputs.size()) throw Unsupported(describe(statement));
-  instruction.inputs[instruction.input_count++] = slot;
-}
+void Decoder::read(Slot slot) { instruction.inputs.push_back(slot); }
 
 void Decoder::read_address(size_t n) {
   if (operand(n).form != ptx::Operand::Form::address || operand(n).items.size() != 1) {

@@ -33,9 +33,8 @@ void visit_state(const Device& device, const std::deque<Block>& blocks, const st
   }
   for (const Block& block : blocks) {
     value(std::array<int, 3>{block.has_read_flag, block.arrived, block.arrived_true});
-    for (const auto& shared : block.shared) {
-      if (shared) memory(*shared, 1);
-    }
+    value(block.named_barriers);
+    for (const Region& shared : block.shared) memory(shared, 1);
     for (const Warp& warp : block.warps) {
       value(warp.polls);
       value(warp.exchange.values.bits);

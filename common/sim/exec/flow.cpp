@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/exec/executor.hpp"
+
 namespace warpschool::sim {
 namespace {
 
@@ -89,15 +91,16 @@ void append_in_order(const std::vector<BasicBlock>& blocks, size_t head, const B
   }
 }
 
-bool only_computes(Program& program, const Function& function, const Instruction& instruction, int depth) {
+bool only_computes(const Executor& executor, const Function& function, const Instruction& instruction,
+                   int depth) {
   constexpr int deepest_call = 8;
   if (instruction.has_effect) return false;
   if (instruction.flow != Flow::call) return true;
   Function* callee = function.calls[instruction.target].callee;
   if (callee == nullptr || depth == deepest_call) return false;
-  const std::vector<Instruction>& code = program.decode(*callee).code;
+  const std::vector<Instruction>& code = executor.decoded(*callee).code;
   return std::all_of(code.begin(), code.end(), [&](const Instruction& inner) {
-    return only_computes(program, *callee, inner, depth + 1);
+    return only_computes(executor, *callee, inner, depth + 1);
   });
 }
 
@@ -133,7 +136,8 @@ bool can_leave(const std::vector<Instruction>& code, uint32_t from) {
   return false;
 }
 
-std::optional<PureBranch> find_pure_branch(Program& program, const Function& function, uint32_t branch) {
+std::optional<PureBranch> find_pure_branch(const Executor& executor, const Function& function,
+                                           uint32_t branch) {
   const std::vector<Instruction>& code = function.code;
   std::set<uint32_t> visited{branch};
   std::map<uint32_t, uint32_t> front;  // Instructions that some side has reached, by rank.
@@ -147,10 +151,10 @@ std::optional<PureBranch> find_pure_branch(Program& program, const Function& fun
   for (follow(branch); front.size() > 1;) {
     const uint32_t at = front.extract(front.begin()).mapped();
     const Instruction& instruction = code[at];
-    if (instruction.flow == Flow::leave || !only_computes(program, function, instruction, 0))
+    if (instruction.flow == Flow::leave || !only_computes(executor, function, instruction, 0))
       return std::nullopt;
     pure_branch.written.insert(pure_branch.written.end(), instruction.outputs.begin(),
-                               instruction.outputs.begin() + instruction.output_count);
+                               instruction.outputs.end());
     visited.insert(at);
     follow(at);
   }

@@ -8,6 +8,8 @@
 
 namespace warpschool::sim {
 
+class Executor;
+
 /// Sets each instruction's rank, and `may_switch` where lanes may part or meet.
 ///
 /// When a warp's lanes have parted, those at the lowest rank run first. Ranks put an `if` before what follows
@@ -26,6 +28,7 @@ struct PureBranch {
 };
 
 /// The PureBranch that starts at a branch, or nothing if either side has an effect, such as a store.
-std::optional<PureBranch> find_pure_branch(Program& program, const Function& function, uint32_t branch);
+std::optional<PureBranch> find_pure_branch(const Executor& executor, const Function& function,
+                                           uint32_t branch);
 
 }  // namespace warpschool::sim

@@ -34,12 +34,15 @@ struct Function {
   const ptx::Function* syntax = nullptr;  ///< As it was parsed.
   size_t number = 0;                      ///< Among all the program's functions.
 
-  std::vector<Instruction> code;         ///< The last one always leaves.
-  std::vector<Register> constants;       ///< The numbers that its instructions use.
-  uint32_t register_count = 0;           ///< In each frame.
+  std::vector<Instruction> code;    ///< The last one always leaves.
+  std::vector<Register> constants;  ///< The numbers that its instructions use.
+  uint32_t register_count = 0;      ///< In each frame.
+  uint32_t variable_count =
+      0;  ///< How many of those, from the first on, may be read before they are written.
   std::vector<LocalVariable> locals;     ///< A device function's parameters come first, then its result.
   std::vector<CallSite> calls;           ///< Indexed by Instruction::target.
-  std::set<size_t> shared_slots;         ///< The shared variables that it names.
+  bool calls_through_pointer = false;    ///< Whether any of those does.
+  std::set<uint32_t> shared_addresses;   ///< The registers of Bank::shared that it reads.
   std::vector<std::string> unsupported;  ///< Instructions that could not be decoded, by Instruction::target.
 };
 

@@ -6,6 +6,9 @@
 
 #include "sim/exec/decoder.hpp"
 #include "sim/exec/flow.hpp"
+#include "sim/exec/provenance.hpp"
+#include "sim/exec/read_modify_write.hpp"
+#include "sim/exec/register_allocation.hpp"
 #include "sim/exec/special_registers.hpp"
 #include "sim/exec/step.hpp"
 
@@ -63,9 +66,12 @@ void FunctionBuilder::build() {
     Instruction& instruction = function_.code.emplace_back(decode(statement));
     instruction.line = line;
     instruction.kind = kind_of(statement);
+    instruction.provenance_rule = provenance_rule_of(statement);
     instruction.trusts_warp = is_in_cooperative_groups(statement.position);
   }
   analyse_flow(function_.code);
+  mark_read_modify_writes(body_.statements, function_.code);
+  allocate_registers(function_, prune_provenance_rules(function_));
 }
 
 /// Every call declares its own `param0`; one variable of the largest size serves them all.
@@ -165,6 +171,14 @@ Slot FunctionBuilder::constant(uint64_t bits) {
   return {entry->second, Bank::constant};
 }
 
+Slot FunctionBuilder::shared_address(const SharedAddress& address) {
+  std::vector<SharedAddress>& all = program_.shared_addresses;
+  const auto index = static_cast<uint32_t>(std::ranges::find(all, address) - all.begin());
+  if (index == all.size()) all.push_back(address);
+  function_.shared_addresses.insert(index);
+  return {index, Bank::shared};
+}
+
 Slot FunctionBuilder::address_of_local(uint32_t local) {
   const Slot slot = frame_register("&" + std::to_string(local));
   function_.locals[local].address_register = slot.index;
@@ -177,7 +191,8 @@ Slot FunctionBuilder::slot_of(const ptx::Operand& operand, std::string_view type
 
   const std::string& name = operand.name;
   if (const Symbol* known = is_register(name) ? nullptr : symbol(name)) {
-    if (known->shared_slot != 0) function_.shared_slots.insert(known->shared_slot);
+    if (known->shared_variable) return shared_address({*known->shared_variable, operand.bits});
+    if (known->function != nullptr) program_.take_address_of(*known->function);
     return constant(known->address + operand.bits);
   }
   if (const auto offset = kernel_parameter(name)) return constant(parameter_window + *offset + operand.bits);

@@ -52,6 +52,7 @@ class FunctionBuilder {
  private:
   void declare_local(const ptx::Variable& variable);
   void split_stack();
+  Slot shared_address(const SharedAddress& address);
   Slot address_of_local(uint32_t local);
   LineId line_of(int position);
   [[nodiscard]] bool is_in_cooperative_groups(int position) const;

@@ -1,9 +1,10 @@
 /// @file
-/// Starts blocks, gives them turns, and keeps the memory that they and their frames use.
+/// Starts blocks and gives them turns.
 #include "sim/exec/grid.hpp"
 
+#include <algorithm>
+
 #include "sim/exec/scheduler.hpp"
-#include "sim/exec/special_registers.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -13,144 +14,77 @@ constexpr uint64_t cost_of_polling = 256;
 
 }  // namespace
 
-Grid::Grid(Program& code, const Launch& accepted)
-    : program(code),
-      device(code.device()),
-      launch(accepted),
-      parameters({.space = Space::constant, .name = "the kernel's parameters"}, accepted.arguments.size()) {
-  parameters.address = parameter_window;
-  std::copy(launch.arguments.begin(), launch.arguments.end(), parameters.data);
-  parameters.set_taint(0, parameters.size, defined);
+Grid::Grid(Program& program, const Launch& launch)
+    : device_(program.device()),
+      launch_(launch),
+      layout_(program.shared_layout(*launch.kernel)),
+      schedule_(device_, launch.work.grid.count(), launch.resident_blocks),
+      executor_(program, launch, *layout_, schedule_) {
+  note_progress();
 }
 
-Grid::~Grid() {
-  for (const Block& block : blocks_) {
-    for (const auto& region : block.shared) {
-      if (region) device.announce(&Observer::on_release, *region, Actor{});
-    }
+bool Grid::advance() {
+  const uint64_t blocks = launch_.work.grid.count();
+  const bool has_room = started_ < blocks && waiting_.size() < launch_.resident_blocks;
+  if (const uint64_t finished = waiting_.empty() ? speculation_.run_blocks(started_) : 0; finished != 0) {
+    started_ += finished;
+    note_progress();
+  } else if (has_room && (waiting_.empty() || !may_have_news_)) {
+    may_have_news_ = start_blocks();
+  } else {
+    may_have_news_ = resume_blocks();
   }
+  return started_ < blocks || !waiting_.empty();
 }
 
-void Grid::run() {
-  const auto renew_budget = [&] {
-    if (device.budget.is_per_block) device.budget.renewed_at = device.instructions;
-  };
-  std::deque<Block*> waiting;
-  uint64_t started = 0;
-  for (renew_budget(); started < launch.work.grid.count() || !waiting.empty();) {
-    const bool has_room = started < launch.work.grid.count() && waiting.size() < launch.resident_blocks;
-    Block& block = has_room ? start_block(started++) : *waiting.front();
-    if (!has_room) waiting.pop_front();
-
-    device.announce(&Observer::on_block_run, block.number);
-    const TurnEnd end = run_block(*this, block, !waiting.empty());
-    if (end == TurnEnd::finished) {
-      device.announce(&Observer::on_block_end, block.number);
-      spare_blocks_.push_back(&block);
-      renew_budget();
-      endless_loops_.reset();
-      continue;
-    }
-    waiting.push_back(&block);
-    if (end == TurnEnd::giving_way) continue;
-    device.instructions += cost_of_polling;
-    if (device.is_over_budget() || endless_loops_.has_repeated()) {
-      stop_deadlocked(*this, block, started < launch.work.grid.count() ? waiting.size() : 0);
-    }
-  }
+/// Starts the rest of a window, as far as the card has room. Returns whether any block did more than poll.
+bool Grid::start_blocks() {
+  bool has_progressed = false;
+  const uint64_t end = schedule_.end_of_window(started_);
+  do {
+    executor_.endless_loops.reset();
+    has_progressed |= give_turn(executor_.start_block(schedule_.block_at(started_++)), !waiting_.empty());
+  } while (started_ < end && !waiting_.empty() && waiting_.size() < launch_.resident_blocks);
+  return has_progressed && started_ == end;
 }
 
-Block& Grid::start_block(uint64_t number) {
-  const uint64_t threads = launch.work.block.count();
-  if (spare_blocks_.empty()) {
-    Block& fresh = blocks_.emplace_back();
-    for (int warp = 0; warp * warp_size < static_cast<int>(threads); ++warp) {
-      set_special_registers(fresh.warps.emplace_back(Warp{.number = warp}), launch);
-    }
-    spare_blocks_.push_back(&fresh);
+/// Gives each waiting block a turn. Returns whether any did more than poll.
+bool Grid::resume_blocks() {
+  // Blocks mostly wait for those with lower numbers, so in this order one round ends a whole chain.
+  if (!schedule_.is_ascending()) std::ranges::sort(waiting_, {}, &Block::number);
+  const size_t count = waiting_.size();
+  bool has_progressed = false;
+  for (size_t turn = 0; turn < count; ++turn) {
+    Block& block = *waiting_.front();
+    waiting_.pop_front();
+    has_progressed |= give_turn(block, !waiting_.empty());
   }
-  Block& block = *spare_blocks_.back();
-  spare_blocks_.pop_back();
-
-  endless_loops_.reset();
-  block.number = number;
-  set_special_registers(block, launch, device.spec);
-  for (const auto& region : block.shared) {
-    if (region) region->forget();
-  }
-  for (Warp& warp : block.warps) {
-    const uint64_t lanes = threads - warp.number * warp_size;
-    warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;
-    warp.polls = {};
-    warp.paths.push_back({enter(*launch.kernel, warp, warp.live), 0, warp.live});
-  }
-  return block;
+  // A block that only gives way may do so for ever, and must not keep the others from starting.
+  return has_progressed && waiting_.size() < count;
 }
 
-Frame* Grid::enter(const Function& function, Warp& warp, LaneMask lanes) {
-  if (!warp.stack.empty() && warp.stack.size() + function.locals.size() > slot_count) return nullptr;
-  if (spare_frames_.size() <= function.number) spare_frames_.resize(function.number + 1);
-  std::vector<Frame*>& spare = spare_frames_[function.number];
-  if (spare.empty()) {
-    Frame& fresh = frames_.emplace_back(Frame{&function, std::vector<Register>(function.register_count)});
-    for (const LocalVariable& local : function.locals) {
-      Label label{.space = Space::local, .begin = local.lead};
-      if (local.declared != nullptr) {
-        label.name = local.declared->name;
-        label.element_size = local.declared->element_size;
-        label.extents = local.declared->extents;
-      }
-      fresh.locals.emplace_back(std::move(label), local.lead + local.size);
-    }
-    spare.push_back(&fresh);
+/// Returns whether the block did more than poll.
+bool Grid::give_turn(Block& block, bool others_wait) {
+  executor_.announce(&Observer::on_block_run, block.number);
+  const TurnEnd end = run_block(executor_, block, others_wait);
+  if (end == TurnEnd::finished) {
+    executor_.end_block(block);
+    note_progress();
+    return true;
   }
-  Frame& frame = *spare.back();
-  spare.pop_back();
-
-  frame.lanes = lanes;
-  for (Register& unset : frame.registers) {
-    unset.undefined = all_lanes;
-    unset.tainted = 0;
+  waiting_.push_back(&block);
+  if (end == TurnEnd::giving_way) return true;
+  device_.instructions += cost_of_polling;
+  if (device_.is_over_budget() || executor_.endless_loops.has_repeated()) {
+    const bool is_full = started_ < launch_.work.grid.count() && waiting_.size() >= launch_.resident_blocks;
+    stop_deadlocked(executor_, block, is_full ? waiting_.size() : 0);
   }
-  for (size_t i = 0; i < frame.locals.size(); ++i) {
-    Region& region = frame.locals[i];
-    region.forget();
-    if (const auto address_register = function.locals[i].address_register) {
-      region.address = local_window + slot_offset(warp.stack.size());
-      frame.registers[*address_register].broadcast(region.address + region.label.begin - local_window);
-      warp.stack.push_back(&region);
-    }
-  }
-  return &frame;
+  return false;
 }
 
-void Grid::leave(Frame& frame, Warp& warp, LaneMask lanes) {
-  frame.lanes &= ~lanes;
-  if (frame.lanes != 0) return;
-  for (const Region& region : frame.locals) {
-    if (region.address != 0) warp.stack[slot_of(region.address)] = nullptr;
-  }
-  while (!warp.stack.empty() && warp.stack.back() == nullptr) warp.stack.pop_back();
-  spare_frames_[frame.function->number].push_back(&frame);
-}
-
-Region* Grid::shared_region(size_t slot, Block& block) {
-  if (slot < block.shared.size() && block.shared[slot]) return block.shared[slot].get();
-  const Label* variable = program.shared_variable(slot);
-  if (variable == nullptr) return nullptr;
-  if (slot >= block.shared.size()) block.shared.resize(slot + 1);
-  const size_t size = variable->is_dynamic ? launch.work.dynamic_shared_bytes : variable->end;
-  block.shared[slot] = std::make_unique<Region>(*variable, size);
-  block.shared[slot]->address = shared_window + slot_offset(slot);
-  return block.shared[slot].get();
-}
-
-Region* Grid::region_near(uint64_t address, Block& block, const Warp& warp) {
-  if (in_window(address, shared_window)) return shared_region(slot_of(address), block);
-  if (in_window(address, local_window))
-    return slot_of(address) < warp.stack.size() ? warp.stack[slot_of(address)] : nullptr;
-  if (in_window(address, parameter_window)) return &parameters;
-  return device.memory.nearest(address);
+void Grid::note_progress() {
+  if (device_.budget.is_per_block) device_.budget.renewed_at = device_.instructions;
+  executor_.endless_loops.reset();
 }
 
 }  // namespace warpschool::sim

@@ -4,8 +4,10 @@
 
 #include <cstring>
 #include <type_traits>
+#include <vector>
 
 #include "sim/device/events.hpp"
+#include "sim/device/memory.hpp"
 #include "sim/exec/instruction_kind.hpp"
 
 namespace warpschool::sim {
@@ -15,7 +17,8 @@ struct alignas(32) Register {
   PerLane<uint64_t> bits{};  ///< Each lane's value.
   LaneMask undefined = 0;    ///< The lanes whose value is undefined.
   LaneMask tainted = 0;      ///< Those of them that have a taint. The others have never been assigned.
-  PerLane<Taint> taints{};   ///< For tainted lanes.
+  alignas(32) PerLane<Provenance> provenance{};  ///< For a shared address; see provenance.hpp.
+  PerLane<Taint> taints{};                       ///< For tainted lanes.
 
   /// Gives every lane the same defined value.
   void broadcast(uint64_t value) {
@@ -69,9 +72,9 @@ inline uint64_t to_bits(T value) {
   }
 }
 
-/// The sets of registers. Numbers and special registers such as %tid.x are registers too, so that no
-/// instruction has to ask what kind of operand it has.
-enum class Bank : uint8_t { frame, constant, warp, block };
+/// The sets of registers. Numbers, special registers such as %tid.x and the addresses of shared variables are
+/// registers too, so that no instruction has to ask what kind of operand it has.
+enum class Bank : uint8_t { frame, constant, warp, block, shared };
 
 /// Names a register.
 struct Slot {
@@ -98,6 +101,21 @@ enum class Flow : uint8_t {
   call,    ///< Through the call site `target`, then to the next one.
 };
 
+/// How an instruction's outputs get their provenance.
+enum class ProvenanceRule : uint8_t {
+  skip,          ///< They never hold a shared address.
+  none,          ///< They have none.
+  copy,          ///< From the first input.
+  sum,           ///< From whichever of two inputs has one.
+  difference,    ///< From the first input, if the second has none.
+  multiply_add,  ///< From the third input, if the others have none.
+  mask,          ///< As a sum, if the mask keeps the high bits of an address.
+  select,        ///< From the input that a predicate chooses.
+  to_generic,    ///< It goes into the bits of a generic pointer.
+  from_generic,  ///< It comes out of them.
+  derived,       ///< It is mixed if any input has one.
+};
+
 struct Step;
 
 /// Runs an instruction for the lanes of a Step.
@@ -108,12 +126,11 @@ struct Instruction {
   Handler run = nullptr;     ///< Runs it.
   Handler finish = nullptr;  ///< For one at which lanes wait for each other: runs once they have all come.
 
-  std::array<Slot, 4> outputs{};  ///< The registers that it writes.
-  std::array<Slot, 6> inputs{};   ///< The registers that it reads.
-  uint8_t output_count = 0;       ///< How many of `outputs` are in use.
-  uint8_t input_count = 0;        ///< How many of `inputs` are in use.
-  Slot guard;                     ///< The predicate that says which lanes run it.
-  bool is_guarded = false;        ///< Whether it has a guard.
+  std::vector<Slot> outputs;                              ///< The registers that it writes.
+  std::vector<Slot> inputs;                               ///< The registers that it reads.
+  Slot guard;                                             ///< The predicate that says which lanes run it.
+  bool is_guarded = false;                                ///< Whether it has a guard.
+  ProvenanceRule provenance_rule = ProvenanceRule::skip;  ///< For its outputs.
 
   Flow flow = Flow::next;    ///< Where control goes.
   bool has_effect = false;   ///< It does more than write its outputs: it stores, waits or exits.

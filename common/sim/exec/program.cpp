@@ -2,6 +2,8 @@
 /// Loads modules: gives their names meanings and their variables initial values.
 #include "sim/exec/program.hpp"
 
+#include <algorithm>
+
 #include "sim/exec/function_builder.hpp"
 
 namespace warpschool::sim {
@@ -13,18 +15,6 @@ uint64_t value_of(const ptx::Initializer& element, const ptx::Variable& variable
   const Symbol* symbol = unit.find(element.value.name);
   const uint64_t address = (symbol != nullptr ? symbol->address : 0) + element.value.bits;
   return element.byte_mask == 0 ? address : address >> std::countr_zero(element.byte_mask);
-}
-
-void initialize_variables(const Unit& unit) {
-  for (const ptx::Variable& variable : unit.module.variables) {
-    if (variable.initializers.empty()) continue;
-    uint8_t* next = unit.find(variable.name)->region->data;
-    for (const ptx::Initializer& element : variable.initializers) {
-      const uint64_t value = value_of(element, variable, unit);
-      std::memcpy(next, &value, std::min(variable.element_size, sizeof value));
-      next += variable.element_size;
-    }
-  }
 }
 
 }  // namespace
@@ -53,6 +43,20 @@ std::vector<Unit*> Program::load(const std::vector<std::string_view>& texts) {
   }
   for (const Unit* unit : loaded) initialize_variables(*unit);
   return loaded;
+}
+
+void Program::initialize_variables(const Unit& unit) {
+  for (const ptx::Variable& variable : unit.module.variables) {
+    if (variable.initializers.empty()) continue;
+    uint8_t* next = unit.find(variable.name)->region->data;
+    for (const ptx::Initializer& element : variable.initializers) {
+      const Symbol* symbol = unit.find(element.value.name);
+      if (symbol != nullptr && symbol->function != nullptr) take_address_of(*symbol->function);
+      const uint64_t value = value_of(element, variable, unit);
+      std::memcpy(next, &value, std::min(variable.element_size, sizeof value));
+      next += variable.element_size;
+    }
+  }
 }
 
 void Program::borrow_shapes(std::string_view debug_text) {
@@ -84,11 +88,8 @@ Symbol Program::define(const Unit& unit, const ptx::Variable& variable) {
   if (variable.space == "shared") {
     label.space = Space::shared;
     label.is_dynamic = variable.is_extern;
-    const size_t slot = label.is_dynamic ? dynamic_shared_slot : shared_variables_.size();
-    if (slot == slot_count)
-      throw Unsupported("more than " + std::to_string(slot_count) + " shared variables");
-    if (!label.is_dynamic) shared_variables_.push_back(label);
-    return {.address = slot_offset(slot), .shared_slot = slot};
+    shared_variables.push_back({label, variable.alignment});
+    return {.shared_variable = shared_variables.size() - 1};
   }
 
   label.space = variable.is_managed         ? Space::managed
@@ -98,7 +99,7 @@ Symbol Program::define(const Unit& unit, const ptx::Variable& variable) {
   if (region == nullptr) throw Unsupported("variables larger than the simulated card's memory");
   if (variable.is_managed) managed_variables_.push_back(region);
   region->is_variable = true;
-  region->set_taint(0, region->size, defined);
+  region->taints.set(0, region->size, defined);
   return {.address = region->address, .region = region};
 }
 
@@ -111,24 +112,16 @@ Function* Program::function_at(uint64_t address) {
   return address - function_window < functions_.size() ? &functions_[address - function_window] : nullptr;
 }
 
-const Label* Program::shared_variable(size_t slot) const {
-  return slot != 0 && slot < shared_variables_.size() ? &shared_variables_[slot] : nullptr;
+void Program::take_address_of(Function& function) {
+  if (function.syntax->is_kernel || std::ranges::count(address_taken, &function) > 0) return;
+  address_taken.push_back(&function);
+  layouts_.clear();
 }
 
-size_t Program::static_shared_bytes(Function& kernel) {
-  std::set<size_t> slots;
-  std::set<Function*> seen{&kernel};
-  for (std::vector<Function*> pending{&kernel}; !pending.empty();) {
-    const Function& function = decode(*pending.back());
-    pending.pop_back();
-    slots.insert(function.shared_slots.begin(), function.shared_slots.end());
-    for (const CallSite& call : function.calls) {
-      if (call.callee != nullptr && seen.insert(call.callee).second) pending.push_back(call.callee);
-    }
-  }
-  size_t bytes = 0;
-  for (const size_t slot : slots) bytes += shared_variables_[slot].end;
-  return bytes;
+std::shared_ptr<const SharedLayout> Program::shared_layout(Function& kernel) {
+  if (const auto known = layouts_.find(&kernel); known != layouts_.end()) return known->second;
+  const auto layout = std::make_shared<const SharedLayout>(*this, kernel);
+  return layouts_[&kernel] = layout;
 }
 
 }  // namespace warpschool::sim

@@ -7,6 +7,7 @@
 
 #include "sim/device/device.hpp"
 #include "sim/exec/function.hpp"
+#include "sim/exec/shared_layout.hpp"
 
 namespace warpschool::sim {
 
@@ -18,10 +19,10 @@ class Unsupported : public std::runtime_error {
 
 /// What a name in PTX stands for.
 struct Symbol {
-  uint64_t address = 0;          ///< As an instruction gets it: an offset for a shared variable.
+  uint64_t address = 0;          ///< For all but a shared variable, whose address depends on the kernel.
   Region* region = nullptr;      ///< For a global or constant variable.
   Function* function = nullptr;  ///< For a function.
-  size_t shared_slot = 0;        ///< For a shared variable; never 0.
+  std::optional<size_t> shared_variable;  ///< For a shared variable: its index in Program::shared_variables.
 };
 
 /// Symbols by name.
@@ -39,8 +40,14 @@ struct Unit {
   [[nodiscard]] const Symbol* find(const std::string& name) const;
 };
 
-/// The slot of dynamic shared memory, which all `extern __shared__` arrays name.
-inline constexpr size_t dynamic_shared_slot = 1;
+/// An operand such as `tile+16`.
+struct SharedAddress {
+  size_t variable = 0;  ///< An index into Program::shared_variables.
+  uint64_t offset = 0;  ///< What is added to its address.
+
+  /// Whether both are the same.
+  bool operator==(const SharedAddress&) const = default;
+};
 
 /// All device code.
 class Program {
@@ -63,14 +70,18 @@ class Program {
   /// The function that a pointer points to, or null.
   Function* function_at(uint64_t address);
 
-  /// Gives a variable of this module its memory, or its slot if it is shared.
+  /// Gives a variable of this module its memory, or only a number if it is shared.
   Symbol define(const Unit& unit, const ptx::Variable& variable);
 
-  /// The shared variable in a slot, or null. Label::end is its size.
-  [[nodiscard]] const Label* shared_variable(size_t slot) const;
+  /// Where a kernel's shared variables lie.
+  /// @throws ptx::ParseError
+  std::shared_ptr<const SharedLayout> shared_layout(Function& kernel);
 
   /// The bytes of static shared memory that a kernel and the functions that it calls declare.
-  size_t static_shared_bytes(Function& kernel);
+  size_t static_shared_bytes(Function& kernel) { return shared_layout(kernel)->static_bytes; }
+
+  /// Notes that a function may be called through a pointer.
+  void take_address_of(Function& function);
 
   /// Every `__managed__` variable.
   [[nodiscard]] const std::vector<Region*>& managed_variables() const { return managed_variables_; }
@@ -78,7 +89,12 @@ class Program {
   /// The device that it runs on.
   [[nodiscard]] Device& device() const { return device_; }
 
+  std::vector<SharedVariable> shared_variables;  ///< In the order of their declarations.
+  std::vector<SharedAddress> shared_addresses;   ///< What each register of Bank::shared holds.
+  std::vector<Function*> address_taken;          ///< Those that take_address_of() was given.
+
  private:
+  void initialize_variables(const Unit& unit);
   void define_symbols(Unit& unit);
 
   Device& device_;
@@ -87,7 +103,7 @@ class Program {
   std::deque<Symbols> linked_symbols_;
   std::deque<Function> functions_;
   std::vector<Region*> managed_variables_;
-  std::deque<Label> shared_variables_{{}, {.space = Space::shared, .is_dynamic = true}};
+  std::map<const Function*, std::shared_ptr<const SharedLayout>> layouts_;
 };
 
 }  // namespace warpschool::sim

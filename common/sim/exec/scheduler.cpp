@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/exec/barriers.hpp"
+#include "sim/exec/block_log.hpp"
 #include "sim/exec/collective.hpp"
+#include "sim/exec/provenance.hpp"
 #include "sim/exec/undefined.hpp"
 
 namespace warpschool::sim {
@@ -20,21 +23,26 @@ constexpr uint64_t longest_turn = 1 << 20;
 void announce_instruction(const Step& step) {
   const LaneMask lanes = step.instruction->flow == Flow::next ? step.lanes : step.path.lanes;
   if (lanes == 0) return;
-  for (Observer* observer : step.grid.device.instruction_observers)
+  for (Observer* observer : step.executor.listening_to(Detail::instructions))
     observer->on_instruction(step.place(), *step.instruction, lanes);
 }
 
 void stop_if_endless(const Step& step) {
-  if (step.grid.endless_loops().proves_endless(step.path)) step.stop(Stop::Reason::endless_loop);
-  if (step.grid.device.is_over_budget()) step.stop(Stop::Reason::budget_spent);
+  Executor& executor = step.executor;
+  if (executor.log != nullptr) {
+    if (executor.instructions > executor.log->instruction_limit) throw MustRunInOrder();
+    return;
+  }
+  if (executor.endless_loops.proves_endless(step.path)) step.stop(Stop::Reason::endless_loop);
+  if (executor.device().is_over_budget()) step.stop(Stop::Reason::budget_spent);
 }
 
 /// Runs a path until it waits, exits, or reaches a place where another path of its warp may be due.
 void run_path(Step& step, uint64_t turn_ends) {
-  Device& device = step.grid.device;
-  const bool is_watched = !device.instruction_observers.empty();
+  uint64_t& instructions = step.executor.instructions;
+  const bool is_watched = !step.executor.listening_to(Detail::instructions).empty();
   for (;;) {
-    const Instruction& instruction = step.path.frame->function->code[step.path.next++];
+    const Instruction& instruction = step.code[step.path.next++];
     step.instruction = &instruction;
     step.lanes = step.path.lanes;
     if (instruction.is_guarded) {
@@ -46,14 +54,18 @@ void run_path(Step& step, uint64_t turn_ends) {
     if (is_watched) [[unlikely]] {
       announce_instruction(step);
     }
-    if (step.lanes != 0) instruction.run(step);
-    ++device.instructions;
+    if (step.lanes != 0) {
+      if (instruction.provenance_rule != ProvenanceRule::skip) follow_provenance(step);
+      instruction.run(step);
+    }
+    ++instructions;
     if (!instruction.may_switch) continue;
 
+    if (step.path.state == State::preempted) stop_if_endless(step);
     if (step.path.lanes == 0 || step.path.state != State::running) return;
-    if (device.instructions > turn_ends && instruction.flow == Flow::branch) [[unlikely]] {
+    if (instructions > turn_ends && instruction.flow == Flow::branch) [[unlikely]] {
       stop_if_endless(step);
-      device.announce(&Observer::on_turn_end, step.place());
+      step.executor.announce(&Observer::on_turn_end, step.place());
       step.path.state = State::paused;
       return;
     }
@@ -74,99 +86,77 @@ auto path_due(Warp& warp) {
   return due;
 }
 
-/// Lets all paths in this state run again.
-void wake(Warp& warp, State state) {
-  for (size_t i = warp.paths.size(); i-- > 0;) {
-    Path path = warp.paths[i];
-    if (path.state != state) continue;
-    warp.paths.erase(warp.paths.begin() + i);
-    path.state = State::running;
-    warp.park(path);
-  }
+/// A set of states: bit i stands for the one with the value i.
+using States = uint32_t;
+
+constexpr States just(State state) { return States{1} << static_cast<int>(state); }
+
+States states_in(const Warp& warp) {
+  States states = 0;
+  for (const Path& path : warp.paths) states |= just(path.state);
+  return states;
 }
 
 /// Runs a warp until each of its lanes has exited, waits or polls.
-void run_warp(Grid& grid, Block& block, Warp& warp) {
-  wake(warp, State::paused);
-  wake(warp, State::polling);
-  for (uint64_t turn_ends = grid.device.instructions + longest_turn;;) {
+void run_warp(Executor& executor, Block& block, Warp& warp) {
+  if (states_in(warp) != just(State::running)) {
+    for (const State state : {State::paused, State::preempted, State::polling}) warp.wake(state);
+  }
+  for (uint64_t turn_ends = executor.instructions + longest_turn;;) {
     const auto due = path_due(warp);
     if (due == warp.paths.end()) {
-      if (finish_collectives(grid, block, warp)) continue;
+      if ((states_in(warp) & just(State::at_collective)) != 0 && finish_collectives(executor, block, warp))
+        continue;
       return;
     }
-    Step step(grid, block, warp, *due);
+    Step step(executor, block, warp, *due);
     warp.paths.erase(due);
     run_path(step, turn_ends);
     if (step.path.lanes != 0) warp.park(step.path);
-    if (step.path.state == State::paused) turn_ends = grid.device.instructions + longest_turn;
+    if (step.path.state == State::paused) turn_ends = executor.instructions + longest_turn;
   }
 }
 
-/// The first path of the block in this state, with its warp; or nulls.
-std::pair<Warp*, const Path*> find_path(Block& block, State state) {
-  for (Warp& warp : block.warps) {
-    for (const Path& path : warp.paths) {
-      if (path.state == state) return {&warp, &path};
-    }
-  }
-  return {};
-}
-
-bool at_same_barrier(const Path& one, const Path& other) {
-  if (one.previous().variant != aligned_barrier && other.previous().variant != aligned_barrier) return true;
-  return &one.previous() == &other.previous() && one.frame->call_chain == other.frame->call_chain;
-}
-
-/// Lets the block through a barrier. Every live thread waits at one; those that have exited count as arrived.
-void pass_barrier(Grid& grid, Block& block, const Step& first) {
-  for (Warp& warp : block.warps) {
-    for (const Path& path : warp.paths) {
-      const bool matches = at_same_barrier(first.path, path);
-      if (matches && path.previous().finish == nullptr) continue;
-      Step step = Step::resume(grid, block, warp, path);
-      if (!matches) {
-        grid.device.announce(&Observer::on_barrier_mismatch,
-                             Actor::in(first.place(), first_lane(first.lanes)),
-                             Actor::in(step.place(), first_lane(step.lanes)));
-        throw KernelFault{KernelFault::Kind::failure};
-      }
-      step.instruction->finish(step);
-    }
-  }
-  grid.device.announce(&Observer::on_barrier, first.place());
-  for (Warp& warp : block.warps) wake(warp, State::at_barrier);
-  block.arrived = block.arrived_true = 0;
+/// Takes up the block's first path in this state. There must be one.
+Step first_in(State state, Executor& executor, Block& block) {
+  Warp& warp = *std::ranges::find_if(block.warps,
+                                     [&](const Warp& one) { return (states_in(one) & just(state)) != 0; });
+  return Step::resume(executor, block, warp, *std::ranges::find(warp.paths, state, &Path::state));
 }
 
 }  // namespace
 
-TurnEnd run_block(Grid& grid, Block& block, bool others_wait) {
+TurnEnd run_block(Executor& executor, Block& block, bool others_wait) {
   for (;;) {
-    grid.endless_loops().sample(block);
-    for (Warp& warp : block.warps) run_warp(grid, block, warp);
-    if (find_path(block, State::paused).first != nullptr) continue;
-    if (const auto [warp, path] = find_path(block, State::polling); path != nullptr) {
-      grid.device.announce(&Observer::on_turn_end, Step::resume(grid, block, *warp, *path).place());
+    if (executor.log == nullptr) executor.endless_loops.sample(block);
+    States states = 0;
+    for (Warp& warp : block.warps) {
+      run_warp(executor, block, warp);
+      states |= states_in(warp);
+    }
+    const auto any = [&](State state) { return (states & just(state)) != 0; };
+    if (any(State::at_named_barrier) && pass_named_barriers(executor, block)) continue;
+    if (any(State::preempted)) return TurnEnd::giving_way;
+    if (any(State::paused)) continue;
+    if (any(State::polling)) {
+      executor.announce(&Observer::on_turn_end, first_in(State::polling, executor, block).place());
       return TurnEnd::polling;
     }
-    if (const auto [warp, path] = find_path(block, State::at_collective); path != nullptr) {
-      stop_at_collective(grid, block, *warp, *path);
-    }
-    const auto [warp, path] = find_path(block, State::at_barrier);
-    if (path == nullptr) return TurnEnd::finished;
-    const Step first = Step::resume(grid, block, *warp, *path);
+    if (any(State::at_collective)) stop_at_collective(first_in(State::at_collective, executor, block));
+    if (any(State::at_named_barrier))
+      stop_at_named_barrier(first_in(State::at_named_barrier, executor, block));
+    if (!any(State::at_barrier)) return TurnEnd::finished;
+    const Step first = first_in(State::at_barrier, executor, block);
     stop_if_endless(first);
-    pass_barrier(grid, block, first);
+    pass_barrier(first);
     // This may be the end of a grid-wide barrier. If the block ran on to the next one, the others would learn
     // of its work while leaving this one, and races between the two would go unseen.
     if (std::exchange(block.has_read_flag, false) && others_wait) return TurnEnd::giving_way;
   }
 }
 
-void stop_deadlocked(Grid& grid, Block& block, size_t resident) {
-  const auto [warp, path] = find_path(block, State::polling);
-  Step::resume(grid, block, *warp, *path)
+void stop_deadlocked(Executor& executor, Block& block, size_t resident) {
+  first_in(State::polling, executor, block)
       .stop(Stop::Reason::deadlock, resident == 0 ? "" : std::to_string(resident));
 }
 

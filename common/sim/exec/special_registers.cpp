@@ -2,7 +2,7 @@
 /// The special registers' names and values.
 #include "sim/exec/special_registers.hpp"
 
-#include "sim/exec/grid.hpp"
+#include "sim/exec/executor.hpp"
 
 namespace warpschool::sim {
 namespace {

@@ -6,11 +6,12 @@ namespace warpschool::sim {
 
 void Step::stop(Stop::Reason reason, const std::string& detail) const {
   const int lane = first_lane(lanes != 0 ? lanes : path.lanes);
-  grid.device.announce(&Observer::on_stop, Stop{reason, Actor::in(place(), lane), detail});
+  executor.device().announce(&Observer::on_stop, Stop{reason, Actor::in(place(), lane), detail});
   switch (reason) {
     case Stop::Reason::assertion: throw KernelFault{KernelFault::Kind::assertion};
     case Stop::Reason::endless_loop:
     case Stop::Reason::budget_spent:
+    case Stop::Reason::incomplete_barrier:
     case Stop::Reason::deadlock: throw KernelFault{KernelFault::Kind::timeout};
     case Stop::Reason::unsupported: throw KernelFault{KernelFault::Kind::unsupported};
     default: throw KernelFault{KernelFault::Kind::failure};

@@ -2,23 +2,25 @@
 /// All that a handler needs in order to run one instruction.
 #pragma once
 
-#include "sim/exec/grid.hpp"
+#include "sim/exec/executor.hpp"
 
 namespace warpschool::sim {
 
 /// One path of one warp, at one instruction.
 struct Step {
   /// Takes up a path that is not among the warp's parked ones.
-  Step(Grid& its_grid, Block& its_block, Warp& its_warp, const Path& taken)
-      : grid(its_grid), block(its_block), warp(its_warp) {
+  Step(Executor& its_executor, Block& its_block, Warp& its_warp, const Path& taken)
+      : executor(its_executor), block(its_block), warp(its_warp) {
     banks[static_cast<int>(Bank::warp)] = warp.registers.data();
     banks[static_cast<int>(Bank::block)] = block.registers.data();
+    // No instruction is decoded with a constant or an address as its output.
+    banks[static_cast<int>(Bank::shared)] = const_cast<Register*>(executor.layout.addresses.data());
     follow(taken);
   }
 
   /// Takes up a path that waits, so that the instruction at which it waits can be finished.
-  static Step resume(Grid& grid, Block& block, Warp& warp, const Path& waiting) {
-    Step step(grid, block, warp, waiting);
+  static Step resume(Executor& executor, Block& block, Warp& warp, const Path& waiting) {
+    Step step(executor, block, warp, waiting);
     step.instruction = &waiting.previous();
     step.lanes = waiting.lanes;
     return step;
@@ -29,9 +31,9 @@ struct Step {
     return banks[static_cast<int>(slot.bank)][slot.index];
   }
   /// The instruction's nth input.
-  [[nodiscard]] const Register& in(int n) const { return (*this)[instruction->inputs[n]]; }
+  [[nodiscard]] const Register& in(size_t n) const { return (*this)[instruction->inputs[n]]; }
   /// The instruction's nth output.
-  [[nodiscard]] Register& out(int n = 0) const { return (*this)[instruction->outputs[n]]; }
+  [[nodiscard]] Register& out(size_t n = 0) const { return (*this)[instruction->outputs[n]]; }
 
   /// The lanes in which a predicate is true, after its `!` if it has one.
   [[nodiscard]] LaneMask true_lanes(Slot predicate) const {
@@ -58,10 +60,11 @@ struct Step {
   /// Ends the kernel, and says why.
   [[noreturn]] void stop(Stop::Reason reason, const std::string& detail = "") const;
 
-  Grid& grid;                                ///< The launch.
+  Executor& executor;                        ///< What runs the block.
   Block& block;                              ///< The block.
   Warp& warp;                                ///< The warp.
   Path path;                                 ///< The path; `next` is already past the instruction.
+  const Instruction* code = nullptr;         ///< Its function's.
   const Instruction* instruction = nullptr;  ///< The instruction.
   LaneMask lanes = 0;  ///< The lanes that run it: those of the path whose guard is true.
 
@@ -69,11 +72,11 @@ struct Step {
   void follow(const Path& taken) {
     path = taken;
     banks[static_cast<int>(Bank::frame)] = path.frame->registers.data();
-    // No instruction is decoded with a constant as its output.
+    code = path.frame->function->code.data();
     banks[static_cast<int>(Bank::constant)] = const_cast<Register*>(path.frame->function->constants.data());
   }
 
-  std::array<Register*, 4> banks{};
+  std::array<Register*, 5> banks{};
 };
 
 }  // namespace warpschool::sim

@@ -2,8 +2,6 @@
 /// The state of running threads: frames, paths, warps and blocks.
 #pragma once
 
-#include <memory>
-
 #include "sim/exec/function.hpp"
 
 namespace warpschool::sim {
@@ -27,10 +25,12 @@ struct Path {
   /// Whether they can go on.
   enum class State : uint8_t {
     running,
-    paused,         ///< Their turn is over.
-    polling,        ///< They wait in a loop for another thread, so all others should run first.
-    at_collective,  ///< They wait for the lanes that a shuffle, vote or `__syncwarp` names.
-    at_barrier,     ///< They wait for the whole block.
+    paused,            ///< Their turn is over.
+    preempted,         ///< The schedule lets other blocks run first.
+    polling,           ///< They wait in a loop for another thread, so all others should run first.
+    at_collective,     ///< They wait for the lanes that a shuffle, vote or `__syncwarp` names.
+    at_barrier,        ///< They wait for the whole block.
+    at_named_barrier,  ///< They wait for some warps of the block.
   };
 
   Frame* frame = nullptr;        ///< Their frame.
@@ -68,6 +68,23 @@ struct Warp {
     }
     paths.push_back(path);
   }
+
+  /// Lets all paths in this state run again.
+  void wake(Path::State state) {
+    for (size_t i = paths.size(); i-- > 0;) {
+      Path path = paths[i];
+      if (path.state != state) continue;
+      paths.erase(paths.begin() + static_cast<ptrdiff_t>(i));
+      path.state = Path::State::running;
+      park(path);
+    }
+  }
+};
+
+/// One of a block's barriers, in use by `bar.sync` and `bar.arrive` with a number of threads.
+struct NamedBarrier {
+  uint32_t arrived = 0;        ///< How many threads have come.
+  uint32_t waiting_warps = 0;  ///< Bit i is set if warp i has come and waits.
 };
 
 /// One block of a launch.
@@ -75,7 +92,8 @@ struct Block {
   uint64_t number = 0;                          ///< Counted through the grid, x fastest.
   std::vector<Warp> warps;                      ///< Its warps.
   std::vector<Register> registers;              ///< The special registers of Bank::block.
-  std::vector<std::unique_ptr<Region>> shared;  ///< By slot of the shared window, once used.
+  std::vector<Region> shared;                   ///< One for each entry of the SharedLayout.
+  std::array<NamedBarrier, 16> named_barriers;  ///< By number.
   bool has_read_flag = false;  ///< An atomic or volatile load has run since its last barrier.
   int arrived = 0;             ///< At a barrier that counts: how many threads have come.
   int arrived_true = 0;        ///< How many of them brought a true predicate.

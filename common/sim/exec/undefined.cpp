@@ -13,7 +13,7 @@ Taint taint_in_use(const Step& step, const Register& value, int lane) {
 }
 
 Taint taint_of_load(const Step& step, int lane, const Region& region, size_t offset, size_t width) {
-  const Taint taint = region.taint_of(offset, width);
+  const Taint taint = region.taints.of_value(offset, width);
   if (taint != never_written) return taint;
   return new_taint(step, lane, Origin::Cause::unwritten_memory, region.label.name, [&](Origin& origin) {
     origin.memory = region.label;
@@ -22,17 +22,13 @@ Taint taint_of_load(const Step& step, int lane, const Region& region, size_t off
   });
 }
 
-void propagate_taints(const Step& step, LaneMask ignore) {
-  LaneMask undefined = 0;
-  for (int n = 0; n < step.instruction->input_count; ++n) undefined |= step.in(n).undefined;
-  undefined &= step.lanes & ~ignore;
-  for_each_lane(undefined, [&](int lane) {
+void taint_outputs(const Step& step, LaneMask lanes) {
+  for_each_lane(lanes, [&](int lane) {
     int input = 0;
     while (!has_lane(step.in(input).undefined, lane)) ++input;
     const Taint taint = (taint_in_use(step, step.in(input), lane) & ~masked) | computed;
-    for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).set_taint(lane, taint);
+    for (const Slot output : step.instruction->outputs) step[output].set_taint(lane, taint);
   });
-  for (int n = 0; n < step.instruction->output_count; ++n) step.out(n).undefined &= ~step.lanes | undefined;
 }
 
 void copy_taints(Register& to, const Register& from, LaneMask lanes) {
@@ -42,7 +38,7 @@ void copy_taints(Register& to, const Register& from, LaneMask lanes) {
 }
 
 void announce_use(const Step& step, UndefinedUse::Use use, Taint taint, int lane) {
-  const Device& device = step.grid.device;
+  const Device& device = step.executor.device();
   device.announce(&Observer::on_undefined_use,
                   UndefinedUse{use, device.origins[taint], Actor::in(step.place(), lane)});
 }
@@ -54,10 +50,9 @@ void pass_undefined_guard(Step& step) {
 
   std::optional<PureBranch> pure_branch;
   if (instruction.flow == Flow::branch) {
-    pure_branch = find_pure_branch(step.grid.program, *step.path.frame->function, step.path.next - 1);
+    pure_branch = find_pure_branch(step.executor, *step.path.frame->function, step.path.next - 1);
   } else if (instruction.flow == Flow::next && !instruction.has_effect) {
-    pure_branch = {step.path.next,
-                   {instruction.outputs.begin(), instruction.outputs.begin() + instruction.output_count}};
+    pure_branch = {step.path.next, instruction.outputs};
   }
   if (!pure_branch) {
     const int lane = first_lane(unsure);

@@ -9,10 +9,12 @@ namespace warpschool::sim {
 /// The taint for undefined values that arise at this instruction; `describe` adds details to the Origin.
 template <class Describe>
 Taint new_taint(const Step& step, int lane, Origin::Cause cause, const std::string& name, Describe describe) {
-  return step.grid.device.origins.taint_for(cause, step.place().line, name, [&](Origin& origin) {
+  if (const auto known = step.executor.device_state().origins.find(cause, step.place().line, name))
+    return *known;
+  return step.executor.device().origins.taint_for(cause, step.place().line, name, [&](Origin& origin) {
     origin.actor = Actor::in(step.place(), lane);
-    origin.grid = step.grid.launch.work.grid;
-    origin.block = step.grid.launch.work.block;
+    origin.grid = step.executor.launch.work.grid;
+    origin.block = step.executor.launch.work.block;
     describe(origin);
   });
 }
@@ -28,10 +30,20 @@ Taint taint_in_use(const Step& step, const Register& value, int lane);
 /// @param width  How many bytes.
 Taint taint_of_load(const Step& step, int lane, const Region& region, size_t offset, size_t width);
 
+/// Gives the outputs the taint of the first undefined input, in lanes that have one.
+void taint_outputs(const Step& step, LaneMask lanes);
+
 /// Makes the instruction's outputs undefined in the lanes where an input is, and defined in its other lanes.
 /// @param step   The instruction.
 /// @param ignore Lanes whose result does not depend on their undefined inputs.
-void propagate_taints(const Step& step, LaneMask ignore = 0);
+inline void propagate_taints(const Step& step, LaneMask ignore = 0) {
+  LaneMask undefined = 0;
+  for (const Slot input : step.instruction->inputs) undefined |= step[input].undefined;
+  undefined &= step.lanes & ~ignore;
+  if (undefined != 0) [[unlikely]]
+    taint_outputs(step, undefined);
+  for (const Slot output : step.instruction->outputs) step[output].undefined &= ~step.lanes | undefined;
+}
 
 /// Gives `to` the taints that `from` has in these lanes, as a move does.
 void copy_taints(Register& to, const Register& from, LaneMask lanes);

@@ -46,8 +46,8 @@ T add_reals(T old, T value, T) {
 
 template <class T>
 void add_atomically(Step& step) {
-  const bool is_shared = step.instruction->space == Space::shared ||
-                         in_window(step.in(0).bits[first_lane(step.lanes)], shared_window);
+  const bool is_shared =
+      step.instruction->space == Space::shared || is_shared_pointer(step.in(0).bits[first_lane(step.lanes)]);
   (is_shared ? atomically<T, add_reals<T, false>> : atomically<T, add_reals<T, true>>)(step);
 }
 
@@ -71,11 +71,13 @@ Handler decode_real(Decoder& decoder) {
 }
 
 void fence(Step& step) {
-  step.grid.device.announce(&Observer::on_fence, step.place(), step.lanes, step.instruction->ordering.scope);
+  step.executor.device().announce(&Observer::on_fence, step.place(), step.lanes, step.instruction->ordering);
 }
 
 Handler decode_fence(Decoder& decoder) {
   take_ordering(decoder, Scope::device);
+  Ordering& ordering = decoder.instruction.ordering;
+  if (!ordering.releases && !ordering.acquires) ordering.releases = ordering.acquires = true;
   decoder.instruction.has_effect = true;
   return fence;
 }

@@ -2,6 +2,8 @@
 /// The read-modify-write that all atomic instructions share.
 #pragma once
 
+#include <algorithm>
+
 #include "sim/exec/access.hpp"
 #include "sim/instructions/lanewise.hpp"
 #include "sim/instructions/memory_modifiers.hpp"
@@ -13,10 +15,11 @@ namespace warpschool::sim {
 template <class T, T (*update)(T, T, T), bool keeps_old = true>
 void atomically(Step& step) {
   const Register& operand = step.in(1);
-  const Register& second = step.in(step.instruction->input_count - 1);
-  const bool returns_old = step.instruction->output_count != 0;
+  const Register& second = step.in(step.instruction->inputs.size() - 1);
+  const bool returns_old = step.instruction->outputs.size() != 0;
   bool changed = false;
   Accesses accesses(step, Action::atomic, sizeof(T));
+  accesses.ordering.draws_ticket &= operand.bits[first_lane(step.lanes)] != 0;  // Adding 0 is a way to poll.
   while (accesses.next()) {
     Region& region = *accesses.region;
     for_each_lane(accesses.lanes, [&](int lane) {
@@ -31,13 +34,13 @@ void atomically(Step& step) {
       const Taint old_taint = taint_of_load(step, lane, region, offset, sizeof(T));
       Taint taint = taint_in_use(step, has_lane(operand.undefined, lane) ? operand : second, lane);
       if (keeps_old && old_taint != defined) taint = old_taint;
-      region.set_taint(offset, sizeof(T), taint == defined ? defined : taint | computed);
+      region.taints.set(offset, sizeof(T), taint == defined ? defined : taint | computed);
       if (!returns_old) return;
       step.out().bits[lane] = old;
       step.out().set_taint(lane, old_taint);
     });
   }
-  if (returns_old && !changed) watch_for_polling(step, accesses.offsets);
+  end_strong_access(step, accesses, returns_old && !changed);
 }
 
 /// Decodes all of an `atom` or `red` but its operation and type, and returns the handler.
@@ -47,6 +50,10 @@ inline Handler decode_atomic(Decoder& decoder, Handler handler) {
   take_ordering(decoder, Scope::device);
   const size_t address = decoder.statement.opcode == "atom" ? 1 : 0;
   if (address == 1) decoder.write(0);
+  decoder.instruction.ordering.draws_ticket =
+      address == 1 && std::ranges::any_of(decoder.statement.modifiers, [](const std::string& modifier) {
+        return modifier == "add" || modifier == "inc" || modifier == "dec";
+      });
   decoder.read_address(address);
   for (size_t n = address + 1; n < decoder.operand_count(); ++n) decoder.read(n);
   decoder.instruction.has_effect = decoder.instruction.may_switch = true;

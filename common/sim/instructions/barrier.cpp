@@ -1,7 +1,7 @@
 /// @file
-/// `__syncthreads` with its counting forms, and `__syncwarp`.
+/// `__syncthreads` with its counting forms, named barriers, and `__syncwarp`.
+#include "sim/exec/barriers.hpp"
 #include "sim/exec/collective.hpp"
-#include "sim/exec/scheduler.hpp"
 #include "sim/instructions/lanewise.hpp"
 
 namespace warpschool::sim {
@@ -31,9 +31,24 @@ void give_tally(Step& step) {
 void sync_warp(Step& step) {
   for (LaneMask left = step.lanes; left != 0;) {
     const LaneMask partners = partners_of(step, first_lane(left));
-    step.grid.device.announce(&Observer::on_warp_sync, step.place(), partners, partners == step.warp.live);
+    step.executor.announce(&Observer::on_warp_sync, step.place(), partners, partners == step.warp.live);
     left &= ~partners;
   }
+}
+
+void wait_at_named_barrier(Step& step) {
+  for (const Slot input : step.instruction->inputs)
+    require_defined(step, step[input], UndefinedUse::Use::branch);
+  step.wait(Path::State::at_named_barrier);
+}
+
+Handler decode_named_barrier(Decoder& decoder) {
+  const auto form = decoder.take_one_of({"sync", "arrive"});
+  if (!form) return nullptr;
+  if (*form == 1) decoder.instruction.variant = arrive_only;
+  decoder.read(0);
+  decoder.read(1);
+  return wait_at_named_barrier;
 }
 
 Handler decode_barrier(Decoder& decoder) {
@@ -49,7 +64,9 @@ Handler decode_barrier(Decoder& decoder) {
   decoder.take("cta");
   if (decoder.take("aligned") || decoder.statement.opcode == "bar") instruction.variant = aligned_barrier;
   const bool tallies = decoder.take("red");
-  if (decoder.operand_count() != (tallies ? 3 : 1)) throw Unsupported("a named barrier for part of a block");
+  if (!tallies && decoder.operand_count() == 2) return decode_named_barrier(decoder);
+  if (decoder.operand_count() != (tallies ? 3 : 1))
+    throw Unsupported("a vote at a barrier for part of a block");
   if (!tallies) return decoder.take("sync") ? wait_for_block : nullptr;
 
   constexpr Handler handlers[] = {give_tally<Tally::count>, give_tally<Tally::all>, give_tally<Tally::any>};

@@ -27,7 +27,7 @@ class Call {
     if (site_.results.empty()) return;
     Region& region = step_.path.frame->locals[site_.results[0]];
     std::memcpy(region.data + lane_ * region.size, &result, std::min(region.size, sizeof result));
-    region.set_taint(lane_ * region.size, region.size, defined);
+    region.taints.set(lane_ * region.size, region.size, defined);
   }
 
   /// Reads a value to print from device memory, and moves the address past it.
@@ -102,7 +102,7 @@ void print(Step& step) {
       conversions += format[letter] != '%' && format[letter] != 'z';  // A GPU prints `%zu` as it stands.
       i = letter;
     }
-    Device& device = step.grid.device;
+    Device& device = step.executor.device();
     if (device.printf_output != nullptr) std::fwrite(text.data(), 1, text.size(), device.printf_output);
     device.has_dropped_output |= device.printf_output == nullptr;
     device.instructions += format.size();  // So that a flood of output soon spends the budget.
@@ -116,7 +116,7 @@ void fail_assertion(Step& step) {
 }
 
 void allocate(Step& step) {
-  Device& device = step.grid.device;
+  Device& device = step.executor.device();
   for_each_lane(step.lanes, [&](int lane) {
     const Call call(step, lane);
     const Region* region = device.memory.allocate({.allocated_at = step.place().line}, call.argument(0));
@@ -126,7 +126,7 @@ void allocate(Step& step) {
 }
 
 void release(Step& step) {
-  Device& device = step.grid.device;
+  Device& device = step.executor.device();
   for_each_lane(step.lanes, [&](int lane) {
     const uint64_t address = Call(step, lane).argument(0);
     if (address == 0) return;

@@ -25,13 +25,13 @@ template <class T, auto terms>
 void add_with_carry(Step& step) {
   using Bits = std::make_unsigned_t<T>;
   propagate_taints(step);
-  const Register& carry = step.in(step.instruction->input_count - 1);
+  const Register& carry = step.in(step.instruction->inputs.size() - 1);
   for_each_lane(step.lanes, [&](int lane) {
     const auto [x, y] = terms(step.in(0).bits[lane], step.in(1).bits[lane], step.in(2).bits[lane]);
     const Wide<Bits> sum =
         Wide<Bits>{from_bits<Bits>(x)} + from_bits<Bits>(y) + from_bits<bool>(carry.bits[lane]);
     step.out().bits[lane] = static_cast<Bits>(sum);
-    if (step.instruction->output_count == 2)
+    if (step.instruction->outputs.size() == 2)
       step.out(1).bits[lane] = static_cast<uint64_t>(sum >> 8 * sizeof(T));
   });
 }
@@ -51,10 +51,10 @@ Handler decode_carry(Decoder& decoder) {
   }));
 
   Instruction& instruction = decoder.instruction;
-  if (instruction.output_count != 1) return nullptr;
+  if (instruction.outputs.size() != 1) return nullptr;
   const Slot flag = decoder.builder.frame_register("the carry flag");
   decoder.read(reads_flag ? flag : decoder.builder.constant(subtracts ? 1 : 0));
-  if (writes_flag) instruction.outputs[instruction.output_count++] = flag;
+  if (writes_flag) instruction.outputs.push_back(flag);
   return handler;
 }
 

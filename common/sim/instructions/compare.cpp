@@ -51,7 +51,7 @@ void compare_and_combine(Step& step, decltype(relation_of_halves) relate, bool i
     const uint64_t first = combined(is_true);
     const uint64_t second = combined(is_pair ? test(half_bits) : !is_true);
     step.out().bits[lane] = is_pair ? first | second << half_bits : first;
-    if (instruction.output_count == 2) step.out(1).bits[lane] = second;
+    if (instruction.outputs.size() == 2) step.out(1).bits[lane] = second;
   });
 }
 

@@ -22,7 +22,7 @@ void copy_local(const Region& from, Region& to, LaneMask lanes) {
   const size_t bytes = std::min(from.size, to.size);
   const auto copy = [&](size_t source, size_t target, size_t count) {
     std::copy_n(from.data + source, count, to.data + target);
-    std::copy_n(from.taints() + source, count, to.taints() + target);
+    to.taints.copy(target, from.taints, source, count);
   };
   if (lanes == all_lanes && from.size == to.size) return copy(0, 0, warp_size * bytes);
   for_each_lane(lanes, [&](int lane) { copy(lane * from.size, lane * to.size, bytes); });
@@ -35,8 +35,8 @@ void enter(Step& step, Function& callee) {
     step.stop(Stop::Reason::bad_call,
               "calls `" + bare_name(callee.syntax->name) + "` through a pointer of another type");
   }
-  Frame* frame = step.grid.enter(step.grid.program.decode(callee), step.warp, step.lanes);
-  if (frame == nullptr || caller.depth == step.grid.device.spec.call_depth)
+  Frame* frame = step.executor.enter(step.executor.decoded(callee), step.warp, step.lanes);
+  if (frame == nullptr || caller.depth == step.executor.device_state().spec.call_depth)
     step.stop(Stop::Reason::stack_overflow);
 
   constexpr uint64_t mixer = 0x100'0000'01b3;
@@ -58,7 +58,7 @@ void call_through_pointer(Step& step) {
   for (LaneMask left = step.lanes; left != 0; left &= ~step.lanes) {
     const uint64_t address = pointer.bits[first_lane(left)];
     step.lanes = left & lanes_where([&](int lane) { return pointer.bits[lane] == address; });
-    Function* callee = step.grid.program.function_at(address);
+    Function* callee = step.executor.program.function_at(address);
     if (callee == nullptr)
       step.stop(Stop::Reason::bad_call, "calls through a pointer that points to no device function");
     enter(step, *callee);
@@ -90,6 +90,7 @@ Handler decode_call(Decoder& decoder) {
   if (calls.back().callee != nullptr) return call;
   if (builder.is_register(name)) {
     decoder.read(target);
+    builder.function().calls_through_pointer = true;
     return call_through_pointer;
   }
   if (const Handler builtin = builtin_named(name)) return builtin;
@@ -102,7 +103,7 @@ void exit_thread(Step& step) {
   step.warp.live &= ~step.lanes;
   step.path.lanes &= ~step.lanes;
   for (Frame* frame = step.path.frame; frame != nullptr; frame = frame->caller)
-    step.grid.leave(*frame, step.warp, step.lanes);
+    step.executor.leave(*frame, step.warp, step.lanes);
 }
 
 void return_to_caller(Step& step) {
@@ -113,7 +114,7 @@ void return_to_caller(Step& step) {
   if (!site.results.empty() && !syntax.results.empty()) {
     copy_local(frame.locals[syntax.parameters.size()], caller.locals[site.results[0]], step.lanes);
   }
-  step.grid.leave(frame, step.warp, step.lanes);
+  step.executor.leave(frame, step.warp, step.lanes);
   step.send(&caller, frame.return_to);
 }
 

@@ -17,18 +17,23 @@ T read_as(const void* memory) {
 /// Fills the outputs of these lanes from consecutive elements of a region.
 template <class T>
 void read_region(const Step& step, const Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes) {
-  for (int n = 0; n < step.instruction->output_count; ++n) {
+  for (size_t n = 0; n < step.instruction->outputs.size(); ++n) {
     Register& out = step.out(n);
     const uint8_t* element = region.data + n * sizeof(T);
-    for_each_lane(lanes, [&](int lane) { out.bits[lane] = to_bits(read_as<T>(element + offsets[lane])); });
+    for_independent_lanes(lanes,
+                          [&](int lane) { out.bits[lane] = to_bits(read_as<T>(element + offsets[lane])); });
     out.undefined &= ~lanes;
+  }
+}
 
-    const Taint* taints = region.taints();
-    if (taints == nullptr) continue;
+/// Makes the outputs undefined where the memory that read_region() has read is.
+void read_taints(const Step& step, const Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes,
+                 size_t bytes) {
+  for (size_t n = 0; n < step.instruction->outputs.size(); ++n) {
     for_each_lane(lanes, [&](int lane) {
-      const size_t offset = offsets[lane] + n * sizeof(T);
-      if (taints[offset] != defined)
-        out.set_taint(lane, taint_of_load(step, lane, region, offset, sizeof(T)));
+      const size_t offset = offsets[lane] + n * bytes;
+      if (!region.taints.is_defined(offset)) [[unlikely]]
+        step.out(n).set_taint(lane, taint_of_load(step, lane, region, offset, bytes));
     });
   }
 }
@@ -36,40 +41,58 @@ void read_region(const Step& step, const Region& region, const PerLane<uint64_t>
 /// Stores the inputs of these lanes, from the second on, to consecutive elements of a region.
 template <class T>
 void write_region(const Step& step, Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes) {
-  for (int n = 1; n < step.instruction->input_count; ++n) {
+  for (size_t n = 1; n < step.instruction->inputs.size(); ++n) {
     const Register& in = step.in(n);
-    const size_t element = (n - 1) * sizeof(T);
-    uint8_t* data = region.data + element;
-    for_each_lane(lanes, [&](int lane) { std::memcpy(data + offsets[lane], &in.bits[lane], sizeof(T)); });
-    if (Taint* taints = region.taints()) {
-      for_each_lane(lanes,
-                    [&](int lane) { std::fill_n(taints + element + offsets[lane], sizeof(T), defined); });
-    }
+    uint8_t* element = region.data + (n - 1) * sizeof(T);
+    for_each_lane(lanes, [&](int lane) { std::memcpy(element + offsets[lane], &in.bits[lane], sizeof(T)); });
+  }
+}
+
+/// Gives the memory that write_region() has written the taints of the inputs.
+void write_taints(const Step& step, Region& region, const PerLane<uint64_t>& offsets, LaneMask lanes,
+                  size_t bytes, bool is_contiguous) {
+  const size_t count = step.instruction->inputs.size() - 1;
+  if (is_contiguous) {
+    region.taints.define(offsets[0], warp_size * count * bytes);
+  } else if (!region.taints.is_all_defined()) {
+    for_each_lane(lanes, [&](int lane) { region.taints.define(offsets[lane], count * bytes); });
+  }
+  for (size_t n = 0; n < count; ++n) {
+    const Register& in = step.in(n + 1);
     for_each_lane(lanes & in.undefined, [&](int lane) {
-      region.set_taint(element + offsets[lane], sizeof(T), taint_in_use(step, in, lane));
+      region.taints.set(offsets[lane] + n * bytes, bytes, taint_in_use(step, in, lane));
     });
   }
 }
 
 template <class T>
 void load(Step& step) {
-  Accesses accesses(step, Action::load, sizeof(T) * step.instruction->output_count);
-  while (accesses.next()) read_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
-  if (step.instruction->ordering.scope != Scope::none) watch_for_polling(step, accesses.offsets);
+  Accesses accesses(step, Action::load, sizeof(T) * step.instruction->outputs.size());
+  while (accesses.next()) {
+    const Region& region = *accesses.region;
+    read_region<T>(step, region, accesses.offsets, accesses.lanes);
+    if (!region.taints.is_all_defined())
+      read_taints(step, region, accesses.offsets, accesses.lanes, sizeof(T));
+  }
+  if (accesses.ordering.scope != Scope::none) end_strong_access(step, accesses, true);
 }
 
 template <class T>
 void store(Step& step) {
-  Accesses accesses(step, Action::store, sizeof(T) * (step.instruction->input_count - 1));
-  while (accesses.next()) write_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+  Accesses accesses(step, Action::store, sizeof(T) * (step.instruction->inputs.size() - 1));
+  while (accesses.next()) {
+    write_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+    write_taints(step, *accesses.region, accesses.offsets, accesses.lanes, sizeof(T), accesses.is_contiguous);
+  }
+  if (accesses.ordering.scope != Scope::none) end_strong_access(step, accesses, false);
 }
 
 /// Reads a kernel's parameter by name. All lanes get the same value.
 template <class T>
 void load_argument(Step& step) {
-  for (int n = 0; n < step.instruction->output_count; ++n) {
+  for (size_t n = 0; n < step.instruction->outputs.size(); ++n) {
     const uint64_t bits =
-        to_bits(read_as<T>(step.grid.parameters.data + step.instruction->offset + n * sizeof(T)));
+        to_bits(read_as<T>(step.executor.parameters.data + step.instruction->offset + n * sizeof(T)));
     Register& out = step.out(n);
     for_independent_lanes(step.lanes, [&](int lane) { out.bits[lane] = bits; });
     out.undefined &= ~step.lanes;
@@ -82,8 +105,15 @@ void access_parameter(Step& step) {
   Region& region = step.path.frame->locals[step.instruction->target];
   PerLane<uint64_t> offsets;
   for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = lane * region.size + step.instruction->offset;
-  if (action == Action::load) return read_region<T>(step, region, offsets, step.lanes);
-  write_region<T>(step, region, offsets, step.lanes);
+  if (action == Action::load) {
+    read_region<T>(step, region, offsets, step.lanes);
+    if (!region.taints.is_all_defined()) read_taints(step, region, offsets, step.lanes, sizeof(T));
+  } else {
+    const bool fills_region =
+        step.lanes == all_lanes && sizeof(T) * (step.instruction->inputs.size() - 1) == region.size;
+    write_region<T>(step, region, offsets, step.lanes);
+    write_taints(step, region, offsets, step.lanes, sizeof(T), fills_region);
+  }
 }
 
 /// Floats move as bits; only the width matters, and whether a load extends a sign.
@@ -100,9 +130,10 @@ void take_modifiers(Decoder& decoder) {
   take_space(decoder);
   take_ordering(decoder, Scope::none);
   decoder.take_one_of({"v2", "v4"});
+  decoder.instruction.ordering.is_read_only = decoder.take("nc");
+  decoder.instruction.ordering.bypasses_l1 = decoder.take_one_of({"cg", "cv"}).has_value();
   // Hints to caches, which change no result.
-  decoder.take("nc");
-  decoder.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  decoder.take_one_of({"ca", "cs", "lu", "wb", "wt"});
   decoder.take_one_of({"L2::64B", "L2::128B", "L2::256B"});
   decoder.take_one_of(
       {"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last", "L1::no_allocate"});
@@ -151,6 +182,7 @@ Handler decode_store(Decoder& decoder) {
   decoder.read_address(0);
   decoder.read(1);
   instruction.has_effect = true;
+  instruction.may_switch = instruction.ordering.scope != Scope::none;
   return by_width(decoder, []<class T>() -> Handler { return store<T>; });
 }
 

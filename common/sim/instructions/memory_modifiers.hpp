@@ -6,12 +6,13 @@
 
 namespace warpschool::sim {
 
-/// Takes the statement's state space into the instruction. Global, constant and parameter addresses are
-/// generic ones here, so only shared and local need telling apart.
+/// Takes the statement's state space into the instruction. Constant and parameter addresses are generic
+/// ones here.
 inline void take_space(Decoder& decoder) {
   if (decoder.take_one_of({"shared", "shared::cta"})) decoder.instruction.space = Space::shared;
   if (decoder.take("local")) decoder.instruction.space = Space::local;
-  decoder.take_one_of({"global", "const"});
+  if (decoder.take("global")) decoder.instruction.space = Space::global;
+  decoder.take("const");
 }
 
 /// Takes the statement's scope and memory order into the instruction.
@@ -20,8 +21,10 @@ inline void take_space(Decoder& decoder) {
 inline void take_ordering(Decoder& decoder, Scope default_scope) {
   Ordering& ordering = decoder.instruction.ordering;
   ordering.is_volatile = decoder.take("volatile");
-  ordering.releases = decoder.take_one_of({"release", "acq_rel", "sc"}).has_value();
-  decoder.take_one_of({"weak", "relaxed", "acquire"});  // Every strong read counts as acquiring.
+  const bool does_both = decoder.take_one_of({"acq_rel", "sc"}).has_value();
+  ordering.releases = decoder.take("release") || does_both;
+  ordering.acquires = decoder.take("acquire") || does_both;
+  decoder.take_one_of({"weak", "relaxed"});
   const bool is_device_wide = decoder.take_one_of({"gpu", "sys", "gl"}) || ordering.is_volatile;
   ordering.scope = decoder.take("cta") ? Scope::block : is_device_wide ? Scope::device : default_scope;
 }

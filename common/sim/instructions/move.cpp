@@ -16,11 +16,11 @@ void move(Step& step) {
 void pack(Step& step) {
   const Instruction& instruction = *step.instruction;
   LaneMask partly_defined = 0;  // The undefined parts may be a struct's padding.
-  for (int n = 0; n < instruction.input_count; ++n) partly_defined |= ~step.in(n).undefined;
+  for (size_t n = 0; n < instruction.inputs.size(); ++n) partly_defined |= ~step.in(n).undefined;
   propagate_taints(step, partly_defined);
   for_each_lane(step.lanes, [&](int lane) {
     uint64_t whole = 0;
-    for (int n = instruction.input_count - 1; n >= 0; --n) {
+    for (size_t n = instruction.inputs.size(); n-- > 0;) {
       whole =
           whole << instruction.variant | (step.in(n).bits[lane] & ((uint64_t{1} << instruction.variant) - 1));
     }
@@ -30,7 +30,7 @@ void pack(Step& step) {
 
 /// `mov.b64 {low, high}, a`.
 void unpack(Step& step) {
-  for (int n = 0; n < step.instruction->output_count; ++n) {
+  for (size_t n = 0; n < step.instruction->outputs.size(); ++n) {
     Register& part = step.out(n);
     const uint32_t shift = n * step.instruction->variant;
     copy_taints(part, step.in(0), step.lanes);
@@ -43,7 +43,7 @@ void read_clock(Step& step) {
   constexpr uint64_t ticks_per_instruction = 32;
   step.out().undefined &= ~step.lanes;
   for_each_lane(step.lanes, [&](int lane) {
-    step.out().bits[lane] = step.grid.device.instructions * ticks_per_instruction;
+    step.out().bits[lane] = step.executor.device().instructions * ticks_per_instruction;
   });
 }
 
@@ -57,31 +57,43 @@ Handler decode_move(Decoder& decoder) {
   if (bytes > sizeof(uint64_t)) return nullptr;
   Instruction& instruction = decoder.instruction;
   decoder.plain(move);
-  const size_t parts = std::max(instruction.input_count, instruction.output_count);
+  const size_t parts = std::max(instruction.inputs.size(), instruction.outputs.size());
   instruction.variant = 8 * bytes / std::max<size_t>(parts, 1);
-  return instruction.input_count > 1 ? pack : instruction.output_count > 1 ? unpack : move;
+  return instruction.inputs.size() > 1 ? pack : instruction.outputs.size() > 1 ? unpack : move;
 }
 
-/// Takes the statement's state space and returns its window; 0 where its addresses are generic already.
-std::optional<uint64_t> take_window(Decoder& decoder) {
-  const auto space = decoder.take_one_of({"shared", "shared::cta", "local", "global", "const", "param"});
-  if (!space) return std::nullopt;
-  return *space < 2 ? shared_window : *space == 2 ? local_window : 0;
+void shared_to_generic(Step& step) {
+  copy_taints(step.out(), step.in(0), step.lanes);
+  const Register& offset = step.in(0);
+  Register& pointer = step.out();
+  for_each_lane(step.lanes, [&](int lane) {
+    pointer.bits[lane] = step.executor.generic_address(offset.bits[lane], offset.provenance[lane]);
+  });
+}
+
+void generic_to_shared(Step& step) {
+  copy_taints(step.out(), step.in(0), step.lanes);
+  compute_lanes<uint32_t>(step, [](uint32_t offset) { return offset; });
 }
 
 Handler decode_convert_address(Decoder& decoder) {
-  const auto window = take_window(decoder);
-  if (!window) return nullptr;
-  decoder.instruction.offset = decoder.take("to") ? 0 - *window : *window;
+  const bool is_from_generic = decoder.take("to");
+  if (decoder.take_one_of({"shared", "shared::cta"}))
+    return decoder.plain(is_from_generic ? generic_to_shared : shared_to_generic);
+  if (decoder.take("local")) {
+    decoder.instruction.offset = is_from_generic ? 0 - local_window : local_window;
+  } else if (!decoder.take_one_of({"global", "const", "param"})) {  // Their addresses are generic already.
+    return nullptr;
+  }
   return decoder.plain(move);
 }
 
 void is_in_space(Step& step) {
   propagate_taints(step);
   compute_lanes<uint64_t>(step, [&](uint64_t address) {
-    if (in_window(address, shared_window)) return step.instruction->space == Space::shared;
+    if (is_shared_pointer(address)) return step.instruction->space == Space::shared;
     if (in_window(address, local_window)) return step.instruction->space == Space::local;
-    const Region* region = step.grid.region_near(address, step.block, step.warp);
+    const Region* region = step.executor.region_near(address, step.block, step.warp);
     const bool is_constant = region != nullptr && region->label.space == Space::constant;
     return step.instruction->space == (is_constant ? Space::constant : Space::global);
   });

@@ -45,12 +45,13 @@ void shuffle(Step& step) {
                                                              : taint_of_absent_lane(step, lane, source);
     step.out().bits[lane] = is_present ? values.bits[source] : 0;
     step.out().set_taint(lane, taint);
-    if (step.instruction->output_count == 1) return;
+    if (step.instruction->outputs.size() == 1) return;
     step.out(1).bits[lane] = inside.has_value();
     step.out(1).set_taint(lane, defined);
   });
-  step.grid.device.announce(&Observer::on_shuffle, step.place(), step.lanes,
-                            Shuffle{sources, values.bits, step.out().undefined});
+  step.executor.announce(&Observer::on_shuffle, step.place(), step.lanes);
+  for (Observer* observer : step.executor.listening_to(Detail::instructions))
+    observer->on_shuffled_values(step.place(), step.lanes, {sources, values.bits, step.out().undefined});
 }
 
 /// Gives each lane `result(lane, partners)`, which is undefined if any partner brought an undefined value.
@@ -89,7 +90,7 @@ void match(Step& step) {
   if (!all) return answer(step, 0, alike);
   answer(step, 0,
          [&](int lane, LaneMask partners) { return alike(lane, partners) == partners ? partners : 0; });
-  if (step.instruction->output_count == 1) return;
+  if (step.instruction->outputs.size() == 1) return;
   answer(step, 1, [&](int lane, LaneMask partners) { return alike(lane, partners) == partners; });
 }
 

@@ -85,7 +85,7 @@ class LineCounters : public Checker {
   using Checker::Checker;
 
   [[nodiscard]] bool is_wanted() const override { return std::getenv(report::counters_variable) != nullptr; }
-  [[nodiscard]] bool wants_instructions() const override { return true; }
+  [[nodiscard]] Detail detail() const override { return Detail::instructions; }
 
   void on_call_begin(bool /*is_repeat*/) override { is_in_call_ = true; }
   void on_call_end() override { is_in_call_ = false; }
@@ -141,10 +141,8 @@ class LineCounters : public Checker {
     }
   }
 
-  void on_shuffle(const Place& place, LaneMask /*lanes*/, const Shuffle& /*passing*/) override {
-    ++at(place).shuffles;
-  }
-  void on_fence(const Place& place, LaneMask /*lanes*/, Scope /*scope*/) override {
+  void on_shuffle(const Place& place, LaneMask /*lanes*/) override { ++at(place).shuffles; }
+  void on_fence(const Place& place, LaneMask /*lanes*/, const Ordering& /*ordering*/) override {
     ++at(place).fences;
     warp_at(place).batch.close();
   }

@@ -3,16 +3,14 @@
 #include "sim/observers/load_batch.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace warpschool::sim {
 
 void LoadBatch::follow(const Instruction& instruction) {
   if (!is_open_) return;
   const bool is_steered = instruction.is_guarded && holds_loaded_value(instruction.guard);
-  is_dependent_ =
-      is_steered || std::ranges::any_of(std::span(instruction.inputs).first(instruction.input_count),
-                                        [&](Slot slot) { return holds_loaded_value(slot); });
+  is_dependent_ = is_steered || std::ranges::any_of(instruction.inputs,
+                                                    [&](Slot slot) { return holds_loaded_value(slot); });
   set_outputs(instruction, is_dependent_);
   // What comes after a call, or after a branch on a loaded value, is not known until then.
   if (instruction.flow == Flow::call || (instruction.flow != Flow::next && is_steered)) close();
@@ -38,7 +36,7 @@ bool LoadBatch::holds_loaded_value(Slot slot) const {
 }
 
 void LoadBatch::set_outputs(const Instruction& instruction, bool to_loaded_value) {
-  for (const Slot slot : std::span(instruction.outputs).first(instruction.output_count)) {
+  for (const Slot slot : instruction.outputs) {
     if (slot.index >= is_loaded_.size()) is_loaded_.resize(slot.index + 1);
     is_loaded_[slot.index] = to_loaded_value;
   }

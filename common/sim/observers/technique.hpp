@@ -11,15 +11,11 @@ namespace warpschool::sim {
 class Technique : public Observer {
  public:
   void on_access(const Access& access) override {
-    const Space space = access.region.label.space;
-    if (space == Space::shared || space == Space::local) return;
     auto& tally = access.action == Action::load ? work.bytes_loaded : work.bytes_stored;
     tally += access.width * std::popcount(access.lanes);
   }
 
-  void on_shuffle(const Place& /*place*/, LaneMask /*lanes*/, const Shuffle& /*passing*/) override {
-    ++work.shuffles;
-  }
+  void on_shuffle(const Place& /*place*/, LaneMask /*lanes*/) override { ++work.shuffles; }
 
   WarpsimWork work{};  ///< The tallies.
 };

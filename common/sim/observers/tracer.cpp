@@ -38,6 +38,7 @@ class Tracer : public Checker {
   }
 
   [[nodiscard]] bool is_wanted() const override { return path_ != nullptr; }
+  [[nodiscard]] Detail detail() const override { return Detail::instructions; }
 
   void on_layout(const Region& region, const Layout& layout) override {
     layouts_.emplace_back(&region, layout);
@@ -85,14 +86,14 @@ class Tracer : public Checker {
     unsettled_ = {event, &region};
   }
 
-  void on_shuffle(const Place& place, LaneMask lanes, const Shuffle& passing) override {
+  void on_shuffled_values(const Place& place, LaneMask lanes, const Shuffle& shuffle) override {
     Event* event = settled().add("shuffle", place, lanes);
     if (event == nullptr) return;
     event->width = sizeof(uint32_t);
-    event->undefined = lanes & passing.undefined;
+    event->undefined = lanes & shuffle.undefined;
     for_each_lane(lanes, [&](int lane) {
-      const auto* bytes = reinterpret_cast<const uint8_t*>(&passing.values[lane]);
-      event->targets.push_back(passing.sources[lane]);
+      const auto* bytes = reinterpret_cast<const uint8_t*>(&shuffle.values[lane]);
+      event->targets.push_back(shuffle.sources[lane]);
       event->values.insert(event->values.end(), bytes, bytes + event->width);
     });
   }
@@ -101,7 +102,7 @@ class Tracer : public Checker {
   void on_warp_sync(const Place& place, LaneMask lanes, bool /*is_whole_warp*/) override {
     settled().add("syncwarp", place, lanes);
   }
-  void on_fence(const Place& place, LaneMask lanes, Scope /*scope*/) override {
+  void on_fence(const Place& place, LaneMask lanes, const Ordering& /*ordering*/) override {
     settled().add("fence", place, lanes);
   }
 
@@ -174,7 +175,7 @@ class Tracer : public Checker {
     for_each_lane(event->lanes, [&, &access = *event, &memory = *region](int lane) {
       const size_t offset = memory.label.begin + access.targets[index++];
       access.values.insert(access.values.end(), memory.data + offset, memory.data + offset + access.width);
-      if (memory.taint_of(offset, access.width) != defined) access.undefined |= lane_bit(lane);
+      if (memory.taints.of_value(offset, access.width) != defined) access.undefined |= lane_bit(lane);
     });
     return *recorder_;
   }

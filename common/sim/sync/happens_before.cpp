@@ -3,6 +3,7 @@
 #include "sim/sync/happens_before.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpschool::sim {
 namespace {
@@ -26,6 +27,7 @@ void HappensBefore::begin_work(const Work& work) {
   blocks_.clear();
   clocks_.clear();
   flags_ = {};
+  block_fences_.clear();
   if (!work.is_kernel) run_block(0);  // A copy counts as one thread.
 }
 
@@ -62,7 +64,7 @@ Time HappensBefore::last_sync(int thread, int with_lane) const {
 
 bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const Work& running = works_.back().second;
-  const auto [work, block] = is_in_this_turn(time) ? std::pair(&running, block_->number) : runner_at(time);
+  const auto [work, block] = time >= turn_began_ ? std::pair(&running, block_->number) : runner_at(time);
   if (work != &running) return finished_in(running.clock, work->stream) >= work->clock[work->stream];
 
   if (block == block_->number) {
@@ -71,13 +73,44 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
     if (same_warp && time < last_sync(running_thread, thread % warp_size)) return true;
   }
   const std::vector<View>& views = block_->warps[running_thread / warp_size].views;
-  return clocks_.covers(block_->view.learnt, block, thread, time) ||
-         (!views.empty() && clocks_.covers(views[running_thread % warp_size].learnt, block, thread, time));
+  return clocks_.covers(block_->view.acquired, block, thread, time) ||
+         (!views.empty() && clocks_.covers(views[running_thread % warp_size].acquired, block, thread, time));
+}
+
+Observed HappensBefore::observed(Time time, int thread, int running_thread) {
+  const auto [work, block] = runner_at(time);
+  if (work != runner_at(now_).first) return Observed::never;
+  const View& shared = block_->view;
+  const View& own = view_of(running_thread / warp_size, running_thread % warp_size);
+  const auto any_covers = [&, its_block = block](std::initializer_list<Clock> clocks) {
+    return std::ranges::any_of(clocks,
+                               [&](Clock clock) { return clocks_.covers(clock, its_block, thread, time); });
+  };
+  if (any_covers({shared.by_ticket, own.by_ticket})) return Observed::by_ticket;
+  return any_covers({shared.observed.device, own.observed.device, own.observed.block}) ? Observed::by_polling
+                                                                                       : Observed::never;
+}
+
+LineId HappensBefore::block_fence_after(Time time, uint64_t block) const {
+  const auto fence = block_fences_.find(block);
+  return fence != block_fences_.end() && fence->second.time > time ? fence->second.line : no_line;
+}
+
+void HappensBefore::add(Scoped& into, const Scoped& from) {
+  add(into.block, from.block);
+  add(into.device, from.device);
 }
 
 void HappensBefore::merge(View& into, const View& from) {
-  into = {clocks_.join(into.learnt, from.learnt), clocks_.join(into.for_block, from.for_block),
-          clocks_.join(into.for_device, from.for_device)};
+  add(into.acquired, from.acquired);
+  add(into.observed, from.observed);
+  add(into.by_ticket, from.by_ticket);
+  add(into.fenced, from.fenced);
+}
+
+void HappensBefore::acquire(View& into, const Scoped& released, Scope scope) {
+  add(into.acquired, released.block);
+  if (scope == Scope::device) add(into.acquired, released.device);
 }
 
 HappensBefore::View& HappensBefore::view_of(int warp, int lane) {
@@ -92,6 +125,7 @@ void HappensBefore::pass_barrier() {
     warp.views.clear();
     warp.syncs.clear();
   }
+  add(block_->view.acquired, block_->view.observed.block);  // A barrier is a fence for the block too.
 }
 
 void HappensBefore::sync_warp(int warp, LaneMask lanes, bool whole_warp) {
@@ -100,6 +134,7 @@ void HappensBefore::sync_warp(int warp, LaneMask lanes, bool whole_warp) {
   if (!state.views.empty()) {
     View common;
     for_each_lane(lanes, [&](int lane) { merge(common, state.views[lane]); });
+    add(common.acquired, common.observed.block);
     for_each_lane(lanes, [&](int lane) { state.views[lane] = common; });
   }
   if (whole_warp) {
@@ -116,10 +151,10 @@ void HappensBefore::sync_warp(int warp, LaneMask lanes, bool whole_warp) {
   for_each_lane(lanes, [&](int lane) { state.syncs[lane] = common; });
 }
 
-void HappensBefore::fence(int warp, LaneMask lanes, Scope scope) {
-  // The fence covers all that comes before these lanes: their own past, their block's up to its last
-  // barrier, that of lanes that they have synchronised with, and whatever they have learnt.
-  VectorClocks::Set past = clocks_.with(block_->view.learnt, {block_->number, block_->last_barrier});
+/// All that comes before these lanes: their own past, their block's up to its last barrier, that of lanes
+/// that they have synchronised with, and whatever they have acquired.
+HappensBefore::Clock HappensBefore::past_of(int warp, LaneMask lanes) {
+  Clock past = clocks_.with(block_->view.acquired, {block_->number, block_->last_barrier});
   std::map<Time, LaneMask> synced{{++now_, lanes}};
   for_each_lane(~lanes, [&](int other) {
     Time latest = 0;
@@ -128,42 +163,89 @@ void HappensBefore::fence(int warp, LaneMask lanes, Scope scope) {
     if (latest > block_->last_barrier) synced[latest] |= lane_bit(other);
   });
   for (const auto& [time, group] : synced) past = clocks_.with(past, {block_->number, time, warp, group});
-  for_each_lane(lanes, [&](int lane) { past = clocks_.join(past, view_of(warp, lane).learnt); });
+  for_each_lane(lanes, [&](int lane) { add(past, view_of(warp, lane).acquired); });
+  return past;
+}
 
+void HappensBefore::fence(const Place& place, LaneMask lanes, const Ordering& ordering) {
+  if (ordering.acquires) {
+    View of_block;
+    acquire(of_block, block_->view.observed, ordering.scope);
+    for_each_lane(lanes, [&](int lane) {
+      View& view = view_of(place.warp, lane);
+      add(view.acquired, of_block.acquired);
+      acquire(view, view.observed, ordering.scope);
+    });
+  }
+  if (!ordering.releases) return;
+  const Clock past = past_of(place.warp, lanes);
   for_each_lane(lanes, [&](int lane) {
-    View& view = view_of(warp, lane);
-    view.for_block = past;
-    if (scope == Scope::device) view.for_device = past;
+    Scoped& fenced = view_of(place.warp, lane).fenced;
+    fenced = {past, ordering.scope == Scope::device ? past : fenced.device};
+  });
+  block_->block_fence = ordering.scope == Scope::block ? BlockFence{now_, place.line} : BlockFence{};
+}
+
+void HappensBefore::arrive(int warp, LaneMask lanes, SyncObject object) {
+  add(block_->objects[object.id].arriving, past_of(warp, lanes));
+}
+
+void HappensBefore::end_phase(SyncObject object) {
+  Phases& phases = block_->objects[object.id];
+  phases.ended = std::exchange(phases.arriving, VectorClocks::empty);
+}
+
+void HappensBefore::wait(int warp, LaneMask lanes, SyncObject object) {
+  // Lanes that had the same clock get the same new one, so that one search will serve them all.
+  const Clock ended = block_->objects[object.id].ended;
+  std::pair<Clock, Clock> last_change{VectorClocks::empty, ended};
+  for_each_lane(lanes, [&](int lane) {
+    Clock& acquired = view_of(warp, lane).acquired;
+    if (acquired != last_change.first) last_change = {acquired, clocks_.join(acquired, ended)};
+    acquired = last_change.second;
   });
 }
 
 void HappensBefore::use_flags(const Access& access) {
-  if (access.ordering.releases) fence(access.place.warp, access.lanes, access.ordering.scope);
-  const bool may_tell =
-      block_->view.for_block != VectorClocks::nothing || !block_->warps[access.place.warp].views.empty();
-  if (may_tell || !flags_.empty()) for_each_lane(access.lanes, [&](int lane) { use_flag(access, lane); });
+  if (access.action != Action::load && block_->block_fence.line != no_line)
+    block_fences_[block_->number] = block_->block_fence;
+
+  Scoped released;
+  if (access.ordering.releases) {
+    released.block = past_of(access.place.warp, access.lanes);
+    if (access.ordering.scope == Scope::device) released.device = released.block;
+  }
+  add(released, block_->view.fenced);
+  const bool may_release =
+      released.block != VectorClocks::empty || !block_->warps[access.place.warp].views.empty();
+  if (may_release || !flags_.empty())
+    for_each_lane(access.lanes, [&](int lane) { use_flag(access, lane, released); });
 }
 
-void HappensBefore::use_flag(const Access& access, int lane) {
+uint64_t HappensBefore::key_of(const Access& access, int lane) const {
   // Every block has its shared variables at the same addresses, so there the block is part of the key.
   constexpr int address_bits = 48;
   const bool is_shared = access.region.label.space == Space::shared;
-  const uint64_t key =
-      access.region.address + access.offsets[lane] + (is_shared ? block_->number << address_bits : 0);
+  return access.region.address + access.offsets[lane] + (is_shared ? block_->number << address_bits : 0);
+}
+
+void HappensBefore::use_flag(const Access& access, int lane, const Scoped& released) {
+  const uint64_t key = key_of(access, lane);
   const auto known = flags_.find(key);
   Flag flag = known == flags_.end() || access.action == Action::store ? Flag{} : known->second;
-  if (flag.block != block_->number) flag = {.for_device = flag.for_device, .block = block_->number};
+  if (flag.block != block_->number) flag = {{.device = flag.released.device}, block_->number};
 
   View& view = view_of(access.place.warp, lane);
-  view.learnt = clocks_.join(clocks_.join(view.learnt, flag.for_device), flag.for_block);
+  if (access.ordering.acquires) acquire(view, flag.released, access.ordering.scope);
+  if (!access.ordering.acquires || access.ordering.scope != Scope::device) add(view.observed, flag.released);
+  if (access.ordering.draws_ticket && !access.ordering.acquires)
+    add(view.by_ticket, clocks_.join(flag.released.block, flag.released.device));
   if (access.action == Action::load) return;
 
-  // An atomic adds to what the flag told before; a store has replaced it.
-  flag.for_block = clocks_.join(flag.for_block, clocks_.join(block_->view.for_block, view.for_block));
-  flag.for_device = clocks_.join(flag.for_device, clocks_.join(block_->view.for_device, view.for_device));
-  if (flag.for_block != VectorClocks::nothing || flag.for_device != VectorClocks::nothing ||
-      known != flags_.end())
-    flags_[key] = flag;
+  // An atomic adds to what the flag held before; a store has replaced it.
+  add(flag.released, released);
+  add(flag.released, view.fenced);
+  if (flag.released.block != VectorClocks::empty || known != flags_.end()) flags_[key] = flag;
 }
 
 }  // namespace warpschool::sim

@@ -2,9 +2,13 @@
 /// Which accesses the CUDA memory model puts before which.
 ///
 /// An access comes before another if the same thread made both; if a barrier or a `__syncwarp` that both
-/// threads passed lies between them; if a fence followed it and the other thread then read a flag that was
-/// written after the fence; if streams order their two pieces of work; or by a chain of such steps. The order
-/// in which the simulator happened to run them counts for nothing.
+/// threads passed lies between them; if the first thread then arrived at a SyncObject for which the second
+/// has waited; if it then released a flag that the second has acquired; if streams order their two pieces of
+/// work; or by a chain of such steps. The order in which the simulator happened to run them counts for
+/// nothing.
+///
+/// To release a flag is to write it with `.release`, or after a fence. To acquire one is to read it with
+/// `.acquire`, or before a fence. In both cases the scope must hold both threads.
 #pragma once
 
 #include <deque>
@@ -14,6 +18,13 @@
 #include "sim/sync/vector_clocks.hpp"
 
 namespace warpschool::sim {
+
+/// How a thread has come to see a flag that was released after some access, without acquiring it.
+enum class Observed {
+  never,       ///< It has not.
+  by_polling,  ///< By a load, or by an atomic such as a lock's.
+  by_ticket,   ///< By an atomic that counts, as when a block finds that it is the last.
+};
 
 /// Follows a program's synchronisation.
 class HappensBefore {
@@ -26,37 +37,65 @@ class HappensBefore {
     return space == Space::shared ? block_->last_barrier : horizon_;
   }
 
-  /// Whether an access at this time was made by the running block, in its present turn.
-  [[nodiscard]] bool is_in_this_turn(Time time) const { return time >= turn_began_; }
+  /// All accesses from this time on were made by the running block.
+  [[nodiscard]] Time turn_began() const { return turn_began_; }
 
   /// A quick test for the commonest cases of precedes(). If false, it may still precede.
   [[nodiscard]] bool plainly_precedes(Time time, int thread, int running_thread) const {
-    return is_in_this_turn(time) && (thread == running_thread || time < block_->last_barrier);
+    return time >= turn_began_ && (thread == running_thread || time < block_->last_barrier);
   }
 
   /// Whether what a thread did at a time comes before what a thread of the running block does now.
   bool precedes(Time time, int thread, int running_thread);
 
+  /// For an access that does not precede: whether it would, had the running thread acquired what it has seen.
+  Observed observed(Time time, int thread, int running_thread);
+
+  /// The line of a fence, only for this block, that came after this time and before a flag; or no_line.
+  [[nodiscard]] LineId block_fence_after(Time time, uint64_t block) const;
+
+  /// Whether the address of an access's first lane is a flag that some thread has released.
+  [[nodiscard]] bool is_flag(const Access& access) const {
+    return flags_.contains(key_of(access, first_lane(access.lanes)));
+  }
+
   /// The work and the block that ran at a time that is not before the horizon.
   [[nodiscard]] std::pair<const Work*, uint64_t> runner_at(Time time) const;
 
-  void begin_work(const Work& work);                          ///< @see Observer::on_work_begin
-  void forget_work();                                         ///< @see Observer::on_idle
-  void run_block(uint64_t block);                             ///< @see Observer::on_block_run
-  void end_block(uint64_t block);                             ///< @see Observer::on_block_end
-  void pass_barrier();                                        ///< @see Observer::on_barrier
-  void sync_warp(int warp, LaneMask lanes, bool whole_warp);  ///< @see Observer::on_warp_sync
-  void fence(int warp, LaneMask lanes, Scope scope);          ///< @see Observer::on_fence
+  void begin_work(const Work& work);                                         ///< @see Observer::on_work_begin
+  void forget_work();                                                        ///< @see Observer::on_idle
+  void run_block(uint64_t block);                                            ///< @see Observer::on_block_run
+  void end_block(uint64_t block);                                            ///< @see Observer::on_block_end
+  void pass_barrier();                                                       ///< @see Observer::on_barrier
+  void sync_warp(int warp, LaneMask lanes, bool whole_warp);                 ///< @see Observer::on_warp_sync
+  void fence(const Place& place, LaneMask lanes, const Ordering& ordering);  ///< @see Observer::on_fence
+  void arrive(int warp, LaneMask lanes, SyncObject object);                  ///< @see Observer::on_arrive
+  void end_phase(SyncObject object);                                         ///< @see Observer::on_phase_end
+  void wait(int warp, LaneMask lanes, SyncObject object);                    ///< @see Observer::on_wait
 
-  /// Passes knowledge between the lanes of an atomic or volatile access and the flags that they touch.
+  /// Passes clocks between the lanes of an atomic or volatile access and the flags that they touch.
   void use_flags(const Access& access);
 
  private:
-  /// What a thread, or a whole block, knows and has made ready to tell.
+  using Clock = VectorClocks::Clock;
+
+  /// A clock for each scope.
+  struct Scoped {
+    Clock block = VectorClocks::empty;   ///< For the threads of one block.
+    Clock device = VectorClocks::empty;  ///< For all threads.
+  };
+
+  /// The clocks of a thread, or those that a barrier has made a whole block's.
   struct View {
-    VectorClocks::Set learnt = VectorClocks::nothing;
-    VectorClocks::Set for_block = VectorClocks::nothing;   ///< Behind a fence of any scope.
-    VectorClocks::Set for_device = VectorClocks::nothing;  ///< Behind a fence for the whole device.
+    Clock acquired = VectorClocks::empty;   ///< What comes before its next access.
+    Scoped observed;                        ///< What the flags that it has read hold. A fence acquires this.
+    Clock by_ticket = VectorClocks::empty;  ///< The part of that which came with a ticket.
+    Scoped fenced;  ///< What came before its last fence. A flag that it writes gets this.
+  };
+
+  struct Phases {
+    Clock arriving = VectorClocks::empty;
+    Clock ended = VectorClocks::empty;
   };
 
   struct WarpState {
@@ -65,18 +104,25 @@ class HappensBefore {
     std::vector<View> views;           ///< What each lane has added since the last barrier. Often empty.
   };
 
+  /// A fence whose scope is only its block.
+  struct BlockFence {
+    Time time = 0;
+    LineId line = no_line;
+  };
+
   struct BlockState {
     uint64_t number = 0;
     Time last_barrier = 0;  ///< Or its start.
     View view;
+    BlockFence block_fence;  ///< Its last fence, if that was one of these.
     std::vector<WarpState> warps;
+    std::map<uint64_t, Phases> objects;  ///< By SyncObject::id.
   };
 
-  /// What a thread learns by reading one address.
+  /// What has been released at one address.
   struct Flag {
-    VectorClocks::Set for_device = VectorClocks::nothing;
-    VectorClocks::Set for_block = VectorClocks::nothing;
-    uint64_t block = 0;  ///< The block that `for_block` is for.
+    Scoped released;
+    uint64_t block = 0;  ///< The block that `released.block` is for.
   };
 
   /// From `began` until the next turn, one block of one piece of work ran.
@@ -89,7 +135,12 @@ class HappensBefore {
   void merge(View& into, const View& from);
   View& view_of(int warp, int lane);
   [[nodiscard]] Time last_sync(int thread, int with_lane) const;
-  void use_flag(const Access& access, int lane);
+  void add(Clock& into, Clock from) { into = clocks_.join(into, from); }
+  void add(Scoped& into, const Scoped& from);
+  void acquire(View& into, const Scoped& released, Scope scope);
+  Clock past_of(int warp, LaneMask lanes);
+  [[nodiscard]] uint64_t key_of(const Access& access, int lane) const;
+  void use_flag(const Access& access, int lane, const Scoped& released);
 
   Time now_ = 1;
   Time horizon_ = 1;
@@ -102,6 +153,7 @@ class HappensBefore {
   BlockState* block_ = nullptr;
   VectorClocks clocks_;
   std::unordered_map<uint64_t, Flag> flags_;
+  std::unordered_map<uint64_t, BlockFence> block_fences_;  ///< By block: the last that a flag has followed.
 };
 
 }  // namespace warpschool::sim

@@ -25,7 +25,8 @@ struct Outcome {
   std::vector<report::Finding> warnings;
 };
 
-Outcome run(const std::string& scenario) {
+Outcome run(const std::string& scenario, int threads = 1) {
+  setenv("WARPSIM_THREADS", std::to_string(threads).c_str(), 1);
   const std::string journal = variable("SCENARIO_PROGRAM") + ".journal";
   std::filesystem::remove(journal);
   setenv(report::journal_variable, journal.c_str(), 1);
@@ -106,7 +107,6 @@ void check_outcome(const std::string& scenario, const std::string& expected, con
   }
   check_blame(scenario, expected.substr(expects_warning ? warning.size() : 0),
               expects_warning ? outcome.warnings : outcome.findings);
-  CHECK_MESSAGE(messages_of(run(scenario)) == messages_of(outcome), "a second run differs");
 }
 
 TEST_CASE("each scenario draws the finding that it expects, and no other") {
@@ -116,6 +116,9 @@ TEST_CASE("each scenario draws the finding that it expects, and no other") {
     const Outcome outcome = run(scenario);
     INFO(scenario, " expects ", expected, "\n", outcome.output, messages_of(outcome));
     check_outcome(scenario, expected, outcome);
+    const Outcome in_parallel = run(scenario, 4);
+    CHECK(messages_of(in_parallel) == messages_of(outcome));
+    CHECK(in_parallel.status == outcome.status);
   }
   CHECK(count > 0);
 }

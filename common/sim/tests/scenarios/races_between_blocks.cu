@@ -31,6 +31,7 @@ SCENARIO(highest_block_is_not_last, "data-race") { highest_block_reads<<<3, 96>>
 __global__ void add_in_block_scope(int* total) {
   atomicAdd_block(total, 1);  // blame: block_atomics_across_blocks
 }
+// says: atomic only among the threads of one block
 SCENARIO(block_atomics_across_blocks, "data-race") { add_in_block_scope<<<2, 64>>>(filled(1)); }
 SCENARIO(block_atomics_in_one_block, "pass") { add_in_block_scope<<<1, 64>>>(filled(1)); }
 
@@ -48,6 +49,7 @@ __global__ void last_block_sums(int* parts, unsigned* tickets, int* total) {
   if (threadIdx.x == 0) {
     if (fence == Fence::after_barrier) __threadfence();
     is_last = atomicAdd(tickets, 1) == gridDim.x - 1;
+    __threadfence();
   }
   __syncthreads();
   if (!is_last) return;
@@ -65,6 +67,7 @@ void sum_with() {
 }
 SCENARIO(no_fence, "data-race") { sum_with<Fence::none>(); }
 SCENARIO(early_fence, "data-race") { sum_with<Fence::too_early>(); }
+// says: this fence is only for its own block
 SCENARIO(block_fence, "data-race") { sum_with<Fence::block_only>(); }
 SCENARIO(fence_by_writer, "pass") { sum_with<Fence::by_writer>(); }
 SCENARIO(fence_after_barrier, "pass") { sum_with<Fence::after_barrier>(); }

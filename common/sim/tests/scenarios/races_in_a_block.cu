@@ -45,7 +45,8 @@ template <bool waits>
 __global__ void last_warp(int* data) {
   __shared__ volatile int sums[64];
   const int t = threadIdx.x;
-  sums[t] = sums[t + 32] = 1;
+  sums[t] = 1;
+  sums[t + 32] = 1;
   __syncthreads();
   for (int stride = 16; stride > 0; stride /= 2) {
     const int other = sums[t + stride];  // blame: lockstep
@@ -124,6 +125,7 @@ __global__ void hand_over_in_shared(int* data) {
   if (threadIdx.x == 0) {
     while (atomicAdd(&ready, 0) == 0) {
     }
+    __threadfence_block();
     data[blockIdx.x] = value;
   } else if (threadIdx.x == 32) {
     value = 7;

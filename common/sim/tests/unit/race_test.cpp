@@ -121,14 +121,16 @@ class Trial {
 
   void fence(const Place& place, int lane) {
     model.fence(thread_of(place.warp, lane));
-    device_.announce(&Observer::on_fence, place, lane_bit(lane), Scope::device);
+    device_.announce(&Observer::on_fence, place, lane_bit(lane),
+                     Ordering{.scope = Scope::device, .releases = true, .acquires = true});
   }
 
   void access(const Place& place, int lane, int cell, Action action) {
     model.access(thread_of(place.warp, lane), cell, action);
     PerLane<uint64_t> offsets{};
     offsets[lane] = cell * sizeof(int);
-    const Ordering ordering{action == Action::atomic ? Scope::device : Scope::none};
+    const Ordering ordering{.scope = action == Action::atomic ? Scope::device : Scope::none,
+                            .acquires = true};
     device_.announce(&Observer::on_access,
                      Access{place, action, ordering, memory_, offsets, lane_bit(lane), sizeof(int)});
   }

@@ -1,0 +1,90 @@
+/// @file
+/// Matches up the threads at a barrier.
+#include "sim/exec/barriers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpschool::sim {
+namespace {
+
+bool at_same_barrier(const Path& one, const Path& other) {
+  if (one.previous().variant != aligned_barrier && other.previous().variant != aligned_barrier) return true;
+  return &one.previous() == &other.previous() && one.frame->call_chain == other.frame->call_chain;
+}
+
+uint32_t operand_of(const Step& step, int n) {
+  return from_bits<uint32_t>(step.in(n).bits[first_lane(step.lanes)]);
+}
+
+uint32_t number_of_barrier(const Step& step) {
+  return operand_of(step, 0) % step.block.named_barriers.size();
+}
+
+void complete(Executor& executor, Block& block, uint32_t number) {
+  const NamedBarrier barrier = std::exchange(block.named_barriers[number], {});
+  executor.device().announce(&Observer::on_phase_end, SyncObject{number});
+  for_each_lane(barrier.waiting_warps, [&](int warp_number) {
+    Warp& warp = block.warps[warp_number];
+    const Place place = Step::resume(executor, block, warp, warp.paths.front()).place();
+    executor.device().announce(&Observer::on_wait, place, warp.live, SyncObject{number});
+    warp.wake(Path::State::at_named_barrier);
+  });
+}
+
+}  // namespace
+
+void pass_barrier(const Step& first) {
+  Block& block = first.block;
+  for (Warp& warp : block.warps) {
+    for (const Path& path : warp.paths) {
+      const bool matches = at_same_barrier(first.path, path);
+      if (matches && path.previous().finish == nullptr) continue;
+      Step step = Step::resume(first.executor, block, warp, path);
+      if (!matches) {
+        first.executor.device().announce(&Observer::on_barrier_mismatch,
+                                         Actor::in(first.place(), first_lane(first.lanes)),
+                                         Actor::in(step.place(), first_lane(step.lanes)));
+        throw KernelFault{KernelFault::Kind::failure};
+      }
+      step.instruction->finish(step);
+    }
+  }
+  first.executor.announce(&Observer::on_barrier, first.place());
+  for (Warp& warp : block.warps) warp.wake(Path::State::at_barrier);
+  block.arrived = block.arrived_true = 0;
+}
+
+bool pass_named_barriers(Executor& executor, Block& block) {
+  bool any_goes_on = false;
+  for (Warp& warp : block.warps) {
+    const auto is_there = [](const Path& path) { return path.state == Path::State::at_named_barrier; };
+    if (warp.paths.empty() || !std::ranges::all_of(warp.paths, is_there)) continue;
+    const Step step = Step::resume(executor, block, warp, warp.paths.front());
+    const uint32_t number = number_of_barrier(step);
+    NamedBarrier& barrier = block.named_barriers[number];
+    if (has_lane(barrier.waiting_warps, warp.number)) continue;
+
+    executor.device().announce(&Observer::on_arrive, step.place(), warp.live, SyncObject{number});
+    barrier.arrived += warp_size;  // Whole warps count, however many of their lanes have exited.
+    const bool is_complete = barrier.arrived >= operand_of(step, 1);
+    if (step.instruction->variant == arrive_only) {
+      warp.wake(Path::State::at_named_barrier);
+    } else {
+      barrier.waiting_warps |= lane_bit(warp.number);
+    }
+    if (is_complete) complete(executor, block, number);
+    any_goes_on |= is_complete || step.instruction->variant == arrive_only;
+  }
+  return any_goes_on;
+}
+
+void stop_at_named_barrier(const Step& waiting) {
+  const uint32_t number = number_of_barrier(waiting);
+  waiting.stop(Stop::Reason::incomplete_barrier,
+               fmt::format("waits at barrier {} for {} threads, and only {} have come", number,
+                           operand_of(waiting, 1), waiting.block.named_barriers[number].arrived));
+}
+
+}  // namespace warpschool::sim

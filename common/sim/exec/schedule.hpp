@@ -1,0 +1,47 @@
+/// @file
+/// The order in which a launch's blocks run. CUDA promises none, so right code works in each of these.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/device/device.hpp"
+
+namespace warpschool::sim {
+
+/// The order with this name, such as "reversed". For an unknown name, it says so and ends the process.
+BlockOrder block_order_named(std::string_view name);
+
+/// Applies the device's BlockOrder to one launch.
+///
+/// A GPU starts blocks roughly by their index, and libraries count on that: a block may wait for the ones
+/// before it, however large the grid. So blocks change places only within a window of consecutive ones, all
+/// of which the card can hold at once.
+class Schedule {
+ public:
+  /// The schedule for so many blocks, of which the device holds `resident` at once.
+  Schedule(const Device& device, uint64_t blocks, uint64_t resident);
+
+  /// The block that starts after `position` others.
+  [[nodiscard]] uint64_t block_at(uint64_t position) const;
+
+  /// The position after the last of the window that holds this one.
+  [[nodiscard]] uint64_t end_of_window(uint64_t position) const;
+
+  /// Whether a block gives way to the others after an atomic or volatile access by this instruction. The
+  /// answer is the same each time, so a launch's future depends on nothing but its registers and memory.
+  [[nodiscard]] bool preempts(uint64_t block, uint32_t instruction) const;
+
+  /// Whether blocks start in the order of their index, and run for as long as they can.
+  [[nodiscard]] bool is_ascending() const { return order_ == BlockOrder::ascending; }
+
+ private:
+  [[nodiscard]] uint64_t start_of_window(uint64_t position) const;
+  [[nodiscard]] uint64_t random(uint64_t a, uint64_t b) const;
+
+  BlockOrder order_;
+  uint64_t seed_;
+  uint64_t blocks_;
+  uint64_t window_;  ///< Its usual size. The last one also takes the blocks that are left over.
+};
+
+}  // namespace warpschool::sim
