@@ -41,7 +41,7 @@ extern "C" void solve(const double* input, double* output, int rows, int cols) {
   using warpschool::ceil_div;
   // A thread for each batch of a column, as long as that leaves the strip wide enough.
   const unsigned batches = ceil_div(rows, batch_size);
-  const unsigned height = min(std::bit_ceil(batches), block_size / min_strip_width);
+  const unsigned height = min(std::bit_ceil(batches), block_size / min_width_for(cols));
   const dim3 block(block_size / height, height);
   column_softmax<<<ceil_div(cols, block.x), block>>>(input, output, rows, cols);
 }

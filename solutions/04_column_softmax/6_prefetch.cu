@@ -54,18 +54,21 @@ __global__ void __launch_bounds__(block_size, 2)
   double x[batch_size];
 
   // A thread past the last column has no elements. It stays, because the reduction needs every thread.
-  Partial mine;
-  for (unsigned top = first_row + tile_rows; top < end_row; top += tile_rows) {
-    load_batch(x, input, my_elements(top, end_row, cols));
-    mine = accumulate(x, mine);
-  }
-
-  // The first tile comes last, so that it is still in `x` when the column's sum is known.
-  const Elements kept = my_elements(first_row, end_row, cols);
-  load_batch(x, input, kept);
+  unsigned top = first_row;
+  Elements elements = my_elements(top, end_row, cols);
+  load_batch(x, input, elements);
   // What taller strips would prefetch is too much to stay in the cache until it is used.
   if (block_rows <= tile_rows) prefetch_tile(input, first_row, end_row, cols, ahead);
-  mine = accumulate(x, mine);
+  Partial mine{.largest = largest_of(x)};
+  mine.sum = exponentiate(x, mine.largest);
+
+  // Only a column too tall for the registers has further tiles. The last one stays in `x`.
+  while (top + tile_rows < end_row) {
+    top += tile_rows;
+    elements = my_elements(top, end_row, cols);
+    load_batch(x, input, elements);
+    mine = accumulate(x, mine);
+  }
 
   Partial column = reduce_column(mine);
 #if __CUDA_ARCH__ >= 900
@@ -82,10 +85,12 @@ __global__ void __launch_bounds__(block_size, 2)
 #endif
 
   // `x` holds exp(x - mine.largest). One factor changes that to the column's maximum and divides by its sum.
-  store_batch(x, exp_of_negative(mine.largest - column.largest) / column.sum, output, kept);
+  store_batch(x, exp_of_negative(mine.largest - column.largest) / column.sum, output, elements);
 
-  for (unsigned top = first_row + tile_rows; top < end_row; top += tile_rows) {
-    const Elements elements = my_elements(top, end_row, cols);
+  // The other tiles are read again, from the bottom up: the latest are the likeliest to be in the L2 cache.
+  while (top > first_row) {
+    top -= tile_rows;
+    elements = my_elements(top, end_row, cols);
     load_batch(x, input, elements);
     exponentiate(x, column.largest);
     store_batch(x, 1.0 / column.sum, output, elements);
@@ -98,6 +103,6 @@ __global__ void __launch_bounds__(block_size, 2)
 
 extern "C" void solve(const double* input, double* output, int rows, int cols) {
   static const unsigned max_blocks = max_cluster_size(column_softmax);
-  const Tiling tiling = tiling_for(rows, cols, batch_size, max_blocks);
+  const Tiling tiling = tiling_for(rows, cols, batch_size, min_width_for(cols), max_blocks);
   launch_in_clusters(column_softmax, tiling, input, output, rows, cols, columns_ahead(rows));
 }

@@ -24,11 +24,13 @@ unsigned max_cluster_size(Kernel kernel) {
   return attributes.ptxVersion >= 90 ? 8 : 1;
 }
 
-/// Chooses the tiling for threads that hold `batch_size` values, in clusters of up to `max_blocks`.
-inline Tiling tiling_for(unsigned rows, unsigned cols, unsigned batch_size, unsigned max_blocks) {
+/// Chooses the tiling for threads that hold `batch_size` values, in clusters of up to `max_blocks`. A strip
+/// has at least `min_width` columns, if the matrix has.
+inline Tiling tiling_for(unsigned rows, unsigned cols, unsigned batch_size, unsigned min_width,
+                         unsigned max_blocks) {
   using warpschool::ceil_div;
   const unsigned max_width = std::bit_ceil(min(cols, block_size));
-  const unsigned max_height = block_size / min(max_width, min_strip_width);
+  const unsigned max_height = block_size / min(max_width, min_width);
   const unsigned batches = ceil_div(rows, batch_size);
   const unsigned threads = min(batches, max_height * max_blocks);  // In each column.
 

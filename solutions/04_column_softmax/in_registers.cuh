@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(block_size, 2)
 template <int BatchSize>
 bool try_in_registers(const double* input, double* output, unsigned rows, unsigned cols) {
   static const unsigned max_blocks = max_cluster_size(softmax_in_registers<BatchSize>);
-  const Tiling tiling = tiling_for(rows, cols, BatchSize, max_blocks);
+  const Tiling tiling = tiling_for(rows, cols, BatchSize, min_strip_width, max_blocks);
   if (!tiling.fits) return false;
   launch_in_clusters(softmax_in_registers<BatchSize>, tiling, input, output, rows, cols, columns_ahead(rows));
   return true;

@@ -6,12 +6,19 @@
 #pragma once
 
 #include "batch.cuh"
+#include "gpu/resident_blocks.hpp"
 
 /// Threads in a block, unless the matrix is too small for so many.
 constexpr unsigned block_size = 256;
 
 /// The fewest columns that a strip should have. An H100's L2 cache fetches two sectors, 64 bytes, at a time.
 constexpr unsigned min_strip_width = 8;
+
+/// That width, or half of it if so few strips would leave most SMs idle. A row is then still a whole sector.
+inline unsigned min_width_for(unsigned cols) {
+  static const unsigned sms = warpschool::device_attribute(cudaDevAttrMultiProcessorCount);
+  return cols / min_strip_width < sms / 2 ? min_strip_width / 2 : min_strip_width;
+}
 
 /// The calling thread's column. In the last strip it may lie past the matrix.
 __device__ inline unsigned my_column() { return blockIdx.x * blockDim.x + threadIdx.x; }

@@ -9,15 +9,14 @@
 ///     under 40 rows, if there are many  a thread, in shared memory
 ///     up to 32,768                      8 to 1024 threads, in registers
 ///     up to 262,144, from Hopper on     a cluster
-///     taller                            nobody, so step 4 reads it twice
+///     taller                            nobody, so step 3 reads it twice
 ///
 /// Marks: coalesced, one-launch, wide, read-once.
 #include "gpu/resident_blocks.hpp"
-#include "in_registers.cuh"
 
 /// Step 4 as it stands, with its `solve` under another name.
-#define solve normalize_with_split_columns
-#include "4_split_columns.cu"
+#define solve normalize_long_columns
+#include "4_clusters.cu"
 #undef solve
 
 constexpr unsigned tile_threads = 128;                          ///< Threads that share a tile.
@@ -82,7 +81,5 @@ extern "C" void solve(const float* input, float* output, int rows, int cols) {
                                                                                  width);
     return;
   }
-  if (try_in_block(input, output, rows, cols)) return;
-  if (try_in_cluster(input, output, rows, cols)) return;
-  normalize_with_split_columns(input, output, rows, cols);
+  normalize_long_columns(input, output, rows, cols);
 }

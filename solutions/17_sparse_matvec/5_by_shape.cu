@@ -36,11 +36,13 @@ struct WarpRows {
   __device__ WarpRows(const int* row_start, unsigned rows, unsigned row)
       : begin(__ldcs(row_start + min(row, rows))),
         end(__ldcs(row_start + min(row + 1, rows))),
+        warp_begin(__shfl_sync(0xffffffff, begin, 0)),
         warp_end(__shfl_sync(0xffffffff, end, 31)) {}
 
-  unsigned begin;     ///< The row's first nonzero.
-  unsigned end;       ///< The one past its last.
-  unsigned warp_end;  ///< The one past the warp's last.
+  unsigned begin;       ///< The row's first nonzero.
+  unsigned end;         ///< The one past its last.
+  unsigned warp_begin;  ///< The warp's first nonzero.
+  unsigned warp_end;    ///< The one past the warp's last.
 };
 
 /// What the chunk that begins at nonzero `base` adds to the calling lane's row. All 32 lanes must call.
@@ -63,8 +65,12 @@ __device__ float multiply_chunk(const int* column, const float* value, const flo
   if (from < to) is_head[warp][from - base] = 1;
   __syncwarp();  // Each lane reads heads that others have marked.
 
-  const float4 products{values.x * x[columns.x], values.y * x[columns.y], values.z * x[columns.z],
-                        values.w * x[columns.w]};
+  // The aligned loads also bring a few nonzeros of other warps. A gather costs a whole sector, so skip those.
+  const auto gather = [&](int col, unsigned i) {
+    return mine.warp_begin <= i && i < mine.warp_end ? x[col] : 0.0f;
+  };
+  const float4 products{values.x * gather(columns.x, k), values.y * gather(columns.y, k + 1),
+                        values.z * gather(columns.z, k + 2), values.w * gather(columns.w, k + 3)};
   reinterpret_cast<float4*>(sums[warp])[lane] = segmented_scan(products, own_heads);
   __syncwarp();  // A row's lane reads a slot that another has filled.
   return from < to ? sums[warp][to - 1 - base] : 0.0f;
@@ -84,7 +90,7 @@ __global__ void __launch_bounds__(32 * warps)
   if (row == 0) list_lengths[counter ^ 1] = 0;
   const WarpRows mine(row_start, rows, row);
 
-  unsigned base = __shfl_sync(0xffffffff, mine.begin, 0) / alignment * alignment;
+  unsigned base = mine.warp_begin / alignment * alignment;
   const unsigned own_end = min(mine.warp_end, base + own_chunks * chunk_size);
   float sum = 0.0f;
 #pragma unroll 1

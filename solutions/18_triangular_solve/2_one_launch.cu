@@ -24,13 +24,13 @@ __global__ void __launch_bounds__(block_size, 1)
   __shared__ Triangle triangle;
   __shared__ double rests[panel];     // The panel's part of b, less the terms of all later panels.
   __shared__ double known[2][panel];  // Double-buffered, so that one can be filled while the other is read.
-  __shared__ int ticket;
+  __shared__ int drawn_panel;
   const cuda::atomic_ref<unsigned, cuda::thread_scope_device> solved(panels_solved);
 
   // Blocks may start in any order. With tickets, a block waits only for blocks that have started before it.
-  if (threadIdx.x == 0) ticket = atomicInc(&tickets, gridDim.x - 1);
-  __syncthreads();  // Every thread reads the ticket that thread 0 has drawn.
-  const int own = gridDim.x - 1 - ticket;
+  if (threadIdx.x == 0) drawn_panel = gridDim.x - 1 - atomicInc(&tickets, gridDim.x - 1);
+  __syncthreads();  // Every thread reads what thread 0 has drawn. Ticket 0 gets the last panel.
+  const int own = drawn_panel;
   const int left = own * panel;
 
   // All blocks do this at the same time, since it needs no unknown.

@@ -41,12 +41,12 @@ __global__ void __launch_bounds__(block_size, 1)
   __shared__ Triangle triangle;
   __shared__ double rests[panel];     // The panel's part of b, less the terms of all later panels.
   __shared__ double known[2][panel];  // Double-buffered, so that one can be filled while the other is read.
-  __shared__ int ticket;
+  __shared__ int drawn_panel;
 
   // Blocks may start in any order. With tickets, a block waits only for blocks that have started before it.
-  if (threadIdx.x == 0) ticket = atomicInc(&tickets, gridDim.x - 1);
-  __syncthreads();  // Every thread reads the ticket that thread 0 has drawn.
-  const int own = gridDim.x - 1 - ticket;
+  if (threadIdx.x == 0) drawn_panel = gridDim.x - 1 - atomicInc(&tickets, gridDim.x - 1);
+  __syncthreads();  // Every thread reads what thread 0 has drawn. Ticket 0 gets the last panel.
+  const int own = drawn_panel;
   const int left = own * panel;
 
   // All blocks do this at the same time, since it needs no unknown.
@@ -62,7 +62,9 @@ __global__ void __launch_bounds__(block_size, 1)
   const int first_col_of_warp = threadIdx.x / 32 * (32 / group_size);  // Above that row there are only zeros.
 #pragma unroll
   for (int k = 0; k < per_thread; ++k) {
-    for (int row = max(k * group_size, first_col_of_warp); row < (k + 1) * group_size; ++row) {
+    if ((k + 1) * group_size <= first_col_of_warp) continue;
+#pragma unroll  // Each row needs the one before, but its loads from shared memory can then start early.
+    for (int row = k * group_size; row < (k + 1) * group_size; ++row) {
       const double y = group_broadcast(inverse[k], row % group_size) * triangle.reciprocal[row];
 #pragma unroll
       for (int j = k; j < per_thread; ++j) inverse[j] -= triangle.below[my_row(j)][row] * y;
