@@ -1,6 +1,7 @@
 # The target warpschool_options: what all of the course's own code is built with. A student's file never is.
 
-option(WARPSCHOOL_SANITIZE "Build the course's own C++ under AddressSanitizer and UBSan" OFF)
+set(WARPSCHOOL_SANITIZE OFF CACHE STRING
+  "ON builds the course's own C++ under AddressSanitizer and UBSan, and `thread` under ThreadSanitizer")
 
 # Each compiler and each processor brings warnings of its own, and those must not lock a student out of the course.
 # So they are errors only where CI has shown that there are none.
@@ -23,6 +24,9 @@ endif()
 add_library(warpschool_options INTERFACE)
 if(WARPSCHOOL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  if(WARPSCHOOL_SANITIZE STREQUAL thread)
+    set(sanitizers -fsanitize=thread)
+  endif()
   list(APPEND cxx_options ${sanitizers} -fno-omit-frame-pointer)
   target_link_options(warpschool_options INTERFACE "$<$<LINK_LANGUAGE:CXX>:${sanitizers}>")
 endif()

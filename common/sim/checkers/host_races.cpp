@@ -11,6 +11,8 @@ class HostRaces : public Checker {
  public:
   using Checker::Checker;
 
+  [[nodiscard]] Detail detail() const override { return Detail::device_memory; }
+
   void on_host_touch(const HostTouch& touch) override { touches_[touch.address] = touch; }
   void on_idle() override { touches_.clear(); }
 

@@ -9,6 +9,8 @@ class Inputs : public Checker {
  public:
   using Checker::Checker;
 
+  [[nodiscard]] Detail detail() const override { return Detail::device_memory; }
+
   void on_call_begin(bool /*is_repeat*/) override { reported_ = false; }
 
   void on_access(const Access& access) override {

@@ -117,21 +117,26 @@ void RaceDetector::record_lanes(Visit& visit, const PerLane<Offset>& offsets, La
   const int width_shift = std::countr_zero(visit.width | widest_cell);
   const auto first_cell_of = [&](int lane) {
     const uint64_t offset = offsets[lane];
-    if (const size_t page = offset / ShadowMemory::page_bytes; page != visit.page) {
-      visit.page = page;
-      visit.cells = memory.cells(page, width_shift, clock_);
+    if (offset / ShadowMemory::page_bytes != visit.page) {
+      visit.page = offset / ShadowMemory::page_bytes;
+      visit.cells = memory.cells(visit.page, width_shift, clock_);
     }
     return offset % ShadowMemory::page_bytes >> visit.cells.shift;
   };
 
-  const bool is_plain = of_lane_0.strength() == Strength::plain && !visit.ordering.is_read_only;
-  if (is_contiguous && offsets[0] / ShadowMemory::page_bytes == offsets.back() / ShadowMemory::page_bytes) {
-    const size_t cell = first_cell_of(0);
-    if (size_t{1} << visit.cells.shift == visit.width && of_lane_0.strength() == Strength::plain &&
-        record_as_one(visit, cell, of_lane_0)) {
-      return;
+  const size_t page = offsets[0] / ShadowMemory::page_bytes;
+  if (is_contiguous && page == offsets.back() / ShadowMemory::page_bytes &&
+      of_lane_0.strength() == Strength::plain && visit.width <= widest_cell) {
+    const size_t cell = offsets[0] % ShadowMemory::page_bytes >> width_shift;
+    if (cell % warp_size == 0) {
+      const auto by_warp = memory.cells_by_warp(page, width_shift, clock_);
+      if (by_warp && record_as_one<1>(visit, *by_warp, cell / warp_size, of_lane_0)) return;
     }
+    const ShadowMemory::Cells cells = memory.cells(page, width_shift, clock_);
+    if (cells.shift == width_shift && record_as_one<warp_size>(visit, cells, cell, of_lane_0)) return;
   }
+
+  const bool is_plain = of_lane_0.strength() == Strength::plain && !visit.ordering.is_read_only;
   for_each_lane(lanes, [&](int lane) {
     const AccessRecord fresh{of_lane_0.bits + lane};
     const size_t first_cell = first_cell_of(lane);
@@ -148,15 +153,18 @@ void RaceDetector::record_lanes(Visit& visit, const PerLane<Offset>& offsets, La
 }
 
 /// Records a plain access with one cell for each lane, if all that is recent there is each lane's own.
-bool RaceDetector::record_as_one(const Visit& visit, size_t first_cell, AccessRecord of_lane_0) {
-  AccessRecord* writes = visit.cells.writes + first_cell;
-  AccessRecord* first = visit.cells.first + first_cell;
-  const AccessRecord* second = visit.cells.second + first_cell;
+/// @tparam count How many records stand for the warp's cells.
+template <uint64_t count>
+bool RaceDetector::record_as_one(const Visit& visit, const ShadowMemory::Cells& cells, size_t first_cell,
+                                 AccessRecord of_lane_0) {
+  AccessRecord* writes = cells.writes + first_cell;
+  AccessRecord* first = cells.first + first_cell;
+  const AccessRecord* second = cells.second + first_cell;
   const uint64_t horizon = visit.horizon;
   const uint64_t turn_began = AccessRecord::first_at(order_.turn_began());
   const auto all_are_settled = [&](const AccessRecord* records, uint64_t compared_bits, uint64_t from) {
     uint64_t unsettled = 0;
-    for (uint64_t lane = 0; lane < warp_size; ++lane) {
+    for (uint64_t lane = 0; lane < count; ++lane) {
       const uint64_t old = records[lane].bits;
       const uint64_t is_foreign =
           uint64_t{old < turn_began} | ((old ^ (of_lane_0.bits + lane)) & compared_bits);
@@ -180,7 +188,7 @@ bool RaceDetector::record_as_one(const Visit& visit, size_t first_cell, AccessRe
     }
   }
   AccessRecord* records = of_lane_0.writes() ? writes : first;
-  for (uint64_t lane = 0; lane < warp_size; ++lane) records[lane].bits = of_lane_0.bits + lane;
+  for (uint64_t lane = 0; lane < count; ++lane) records[lane].bits = of_lane_0.bits + lane;
   return true;
 }
 

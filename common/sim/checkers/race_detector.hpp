@@ -52,7 +52,9 @@ class RaceDetector : public RaceReporter {
   template <class Offset>
   void record_lanes(Visit& visit, const PerLane<Offset>& offsets, LaneMask lanes, bool is_contiguous,
                     AccessRecord of_lane_0);
-  bool record_as_one(const Visit& visit, size_t first_cell, AccessRecord of_lane_0);
+  template <uint64_t count>
+  bool record_as_one(const Visit& visit, const ShadowMemory::Cells& cells, size_t first_cell,
+                     AccessRecord of_lane_0);
   void record(const Visit& visit, size_t cell, AccessRecord fresh);
   void check(const Visit& visit, size_t cell, AccessRecord old, AccessRecord fresh);
   void keep(const Visit& visit, size_t cell, AccessRecord kept, AccessRecord running);

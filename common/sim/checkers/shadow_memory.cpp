@@ -15,6 +15,21 @@ constexpr int most_unpackings = 2;
 
 }  // namespace
 
+std::optional<ShadowMemory::Cells> ShadowMemory::cells_by_warp(size_t number, int shift, const Clock& clock) {
+  if (number >= bytes_ / page_bytes) return std::nullopt;  // The last page may end within a warp's cells.
+  if (!pages_[number]) pages_[number] = std::make_unique<Page>();
+  Page& page = *pages_[number];
+  if (!page.records.empty()) return std::nullopt;
+  if (page.last_used_in < clock.forgotten_before || (page.runs.empty() && page.by_warp.empty())) {
+    page.runs = {};
+    page.by_warp.assign(3 * (page_bytes >> shift) / warp_size, {});
+    page.shift = shift;
+  }
+  if (page.by_warp.empty() || page.shift != shift) return std::nullopt;
+  page.last_used_in = clock.work_began;
+  return cells_in(page.by_warp, shift);
+}
+
 ShadowMemory::Page& ShadowMemory::prepare(size_t number, int shift, const Clock& clock) {
   if (!pages_[number]) pages_[number] = std::make_unique<Page>();
   Page& page = *pages_[number];
@@ -37,7 +52,9 @@ void ShadowMemory::unpack(size_t number, int shift, const Clock& clock) {
   while (unpacked_.size() >= most_unpacked_pages) pack_oldest(clock);
 
   Page& page = *pages_[number];
-  const std::vector<Run> runs = std::exchange(page.runs, {});
+  std::vector<Run> runs = std::exchange(page.runs, {});
+  for (const AccessRecord of_lane_0 : std::exchange(page.by_warp, {}))
+    runs.push_back({of_lane_0, warp_size, of_lane_0.bits != 0});
   const bool is_fresh = runs.empty() || page.last_used_in < clock.forgotten_before;
   if (is_fresh) page.shift = shift;
   const uint64_t bytes = std::min(page_bytes, bytes_ - number * page_bytes);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "sim/checkers/access_record.hpp"
@@ -13,7 +14,8 @@ namespace warpschool::sim {
 ///
 /// That is six times the size of an array of floats. But a kernel works on a small part of a large array at a
 /// time, and neighbouring records mostly differ only in a thread's number that counts up. So the records are
-/// kept in pages, and a page that has gone out of use is packed into runs.
+/// kept in pages, and a page that has gone out of use is packed into runs. Better still, a page that only
+/// whole warps have touched, each at 32 aligned cells, has one record for each 32.
 class ShadowMemory {
  public:
   static constexpr uint64_t page_bytes = 4096;  ///< Of the region, in each page.
@@ -44,10 +46,12 @@ class ShadowMemory {
     if (known == nullptr || known->records.empty() || known->shift > shift) [[unlikely]]
       known = &prepare(page, shift, clock);
     known->last_used_in = clock.work_began;
-    const size_t count = known->records.size() / 3;
-    AccessRecord* records = known->records.data();
-    return {records, records + count, records + 2 * count, known->shift};
+    return cells_in(known->records, known->shift);
   }
+
+  /// The records of a page that is kept by warp. Each is lane 0's, and stands for 32 that count up from it.
+  /// @return Nothing if the page has records that cannot be kept so, or cells of another size.
+  std::optional<Cells> cells_by_warp(size_t page, int shift, const Clock& clock);
 
  private:
   /// Records that start with `first`, and are all the same or count up by one thread.
@@ -60,10 +64,16 @@ class ShadowMemory {
   struct Page {
     std::vector<AccessRecord> records;  ///< The three kinds, one after another. Empty while it is packed.
     std::vector<Run> runs;              ///< The same while it is.
+    std::vector<AccessRecord> by_warp;  ///< In place of both, while it is kept by warp.
     int shift = 0;
     int times_unpacked = 0;  ///< During the work that last used it.
     Time last_used_in = 0;   ///< When that began.
   };
+
+  static Cells cells_in(std::vector<AccessRecord>& records, int shift) {
+    const size_t count = records.size() / 3;
+    return {records.data(), records.data() + count, records.data() + 2 * count, shift};
+  }
 
   Page& prepare(size_t number, int shift, const Clock& clock);
   void unpack(size_t number, int shift, const Clock& clock);

@@ -247,7 +247,8 @@ struct MustRunInOrder {};
 
 /// How much an observer hears of a kernel. Each level has the ones before it, and costs more.
 enum class Detail {
-  device_memory,  ///< Synchronisation, and accesses to memory that other blocks can see.
+  no_accesses,    ///< Blocks, synchronisation and faults.
+  device_memory,  ///< Accesses to memory that other blocks can see too.
   all_memory,     ///< Accesses to a block's own memory too.
   instructions,   ///< Every instruction too. All blocks then run on one thread of the host.
 };
@@ -258,7 +259,7 @@ class Observer {
   virtual ~Observer() = default;
 
   /// How much it wants to hear.
-  [[nodiscard]] virtual Detail detail() const { return Detail::device_memory; }
+  [[nodiscard]] virtual Detail detail() const { return Detail::no_accesses; }
 
   /// For Detail::all_memory: an observer that takes its place for blocks that run ahead on another thread.
   /// That one hears each of their events at once, and throws MustRunInOrder if it has anything to report.
@@ -302,7 +303,7 @@ class Observer {
   virtual void on_block_end(uint64_t /*block*/) {}
   /// These lanes are about to run an instruction. All lanes that come to a branch run it, taken or not.
   virtual void on_instruction(const Place&, const Instruction&, LaneMask) {}
-  /// Lanes touch memory.
+  /// Lanes touch memory. Only from Detail::device_memory on.
   virtual void on_access(const Access&) {}
   /// All live threads of the block pass a barrier.
   virtual void on_barrier(const Place&) {}

@@ -86,20 +86,23 @@ void Accesses::take_lanes_like(int first, uint64_t its_offset) {
     for (const Provenance other : base.provenance) differences |= other ^ provenance;
     if (differences != 0) lanes &= lanes_where([&](int lane) { return base.provenance[lane] == provenance; });
   }
-  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = (base.bits[lane] + shift) & significant;
+  uint64_t gaps = 0;
+  uint64_t in_sequence = its_offset;
+  for_independent_lanes(all_lanes, [&, width = width_](int lane) {
+    offsets[lane] = (base.bits[lane] + shift) & significant;
+    gaps |= offsets[lane] ^ in_sequence;
+    in_sequence += width;
+  });
+  is_contiguous = gaps == 0 && lanes == all_lanes && flaws_of(offsets.back()) == 0;
+  if (is_contiguous) return;
+
   if (lanes != all_lanes) {
     for (uint64_t lane = 0; lane < warp_size; ++lane)
       offsets[lane] = (lanes >> lane & 1) != 0 ? offsets[lane] : its_offset;
   }
 
   uint64_t flaws = 0;
-  uint64_t gaps = 0;
-  uint64_t in_sequence = its_offset;
-  for (const uint64_t offset : offsets) {
-    flaws |= flaws_of(offset);
-    gaps |= offset ^ in_sequence;
-    in_sequence += width_;
-  }
+  for (const uint64_t offset : offsets) flaws |= flaws_of(offset);
   if (flaws != 0) [[unlikely]] {
     for (int lane = 0; lane < warp_size; ++lane) {
       if (flaws_of(offsets[lane]) == 0) continue;
@@ -107,7 +110,6 @@ void Accesses::take_lanes_like(int first, uint64_t its_offset) {
       offsets[lane] = its_offset;
     }
   }
-  is_contiguous = gaps == 0 && lanes == all_lanes;
 }
 
 void Accesses::take_next_region() {

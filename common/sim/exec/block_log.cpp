@@ -2,8 +2,11 @@
 /// Records, checks and replays the events of blocks.
 #include "sim/exec/block_log.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <span>
+
+#include "sim/exec/executor.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -22,14 +25,23 @@ void for_each_mask(uint64_t offset, uint64_t bytes, Visit visit) {
   }
 }
 
+/// Fills in the offsets of lanes that each start where the one before ends.
+void count_up(PerLane<uint64_t>& offsets, uint64_t first, uint64_t width) {
+  for (uint64_t& offset : offsets) {
+    offset = first;
+    first += width;
+  }
+}
+
 }  // namespace
 
 uint64_t* WrittenWords::bits_of(const Region& region, bool add) {
-  const auto found = regions_.find(region.address);
-  if (found != regions_.end()) return found->second.data();
+  const auto found = std::ranges::find(regions_, &region, &Entry::region);
+  if (found != regions_.end()) return found->bits.data();
   if (!add) return nullptr;
-  return regions_.try_emplace(region.address, region.size / tracked_word_bytes / bits_in_element + 1)
-      .first->second.data();
+  regions_.push_back(
+      {&region, ZeroedArray<uint64_t>(region.size / tracked_word_bytes / bits_in_element + 1)});
+  return regions_.back().bits.data();
 }
 
 BlockLog::Event& BlockLog::add(Kind kind, const Place& place, LaneMask lanes) {
@@ -68,15 +80,8 @@ Region& BlockLog::redirect_store(PerLane<uint64_t>& offsets) {
   store.values = stored_bytes_;
   stored_bytes_ += size_t{store.width} * warp_size;
   if (stored_bytes_ > most_stored_bytes) throw MustRunInOrder();
-  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = store.values + size_t{store.width} * lane;
+  count_up(offsets, store.values, store.width);
   return values_;
-}
-
-PerLane<uint64_t> BlockLog::offsets_of(const Event& access) const {
-  if (!access.is_contiguous) return offsets_[access.offset];
-  PerLane<uint64_t> offsets;
-  for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = access.offset + lane * access.width;
-  return offsets;
 }
 
 bool BlockLog::is_valid(Span block, WrittenWords& written) const {
@@ -102,12 +107,13 @@ bool BlockLog::is_valid(Span block, WrittenWords& written) const {
   return stale == 0;
 }
 
-void BlockLog::replay_access(const Event& event, const Place& place, const Device& device) const {
-  const PerLane<uint64_t> offsets = offsets_of(event);
+void BlockLog::replay_access(const Event& event, const Place& place, const Executor& in_order) const {
+  alignas(32) PerLane<uint64_t> in_sequence;
+  if (event.is_contiguous) count_up(in_sequence, event.offset, event.width);
+  const PerLane<uint64_t>& offsets = event.is_contiguous ? in_sequence : offsets_[event.offset];
   Region& region = *event.region;
-  device.announce(&Observer::on_access,
-                  Access{place, event.action, event.ordering, region, offsets, event.lanes, event.width,
-                         event.trusts_warp, event.continues, event.is_contiguous});
+  const Access access{place, event.action, event.ordering, region, offsets, event.lanes, event.width, event.trusts_warp, event.continues, event.is_contiguous};
+  for (Observer* observer : in_order.listening_to(Detail::device_memory)) observer->on_access(access);
   if (event.action == Action::load) return;
   const auto store = [&](int first_lane, size_t bytes) {
     std::memcpy(region.data + offsets[first_lane],
@@ -118,19 +124,19 @@ void BlockLog::replay_access(const Event& event, const Place& place, const Devic
   for_each_lane(event.lanes, [&](int lane) { store(lane, event.width); });
 }
 
-void BlockLog::replay(Span block, uint64_t number, const Device& device) const {
-  device.announce(&Observer::on_block_run, number);
+void BlockLog::replay(Span block, uint64_t number, const Executor& in_order) const {
+  in_order.announce(&Observer::on_block_run, number);
   for (const Event& event : std::span(events_).subspan(block.begin, block.end - block.begin)) {
     const Place place{number, event.warp, event.line};
     switch (event.kind) {
-      case Kind::access: replay_access(event, place, device); break;
-      case Kind::barrier: device.announce(&Observer::on_barrier, place); break;
-      case Kind::shuffle: device.announce(&Observer::on_shuffle, place, event.lanes); break;
+      case Kind::access: replay_access(event, place, in_order); break;
+      case Kind::barrier: in_order.announce(&Observer::on_barrier, place); break;
+      case Kind::shuffle: in_order.announce(&Observer::on_shuffle, place, event.lanes); break;
       default:
-        device.announce(&Observer::on_warp_sync, place, event.lanes, event.kind == Kind::whole_warp_sync);
+        in_order.announce(&Observer::on_warp_sync, place, event.lanes, event.kind == Kind::whole_warp_sync);
     }
   }
-  device.announce(&Observer::on_block_end, number);
+  in_order.announce(&Observer::on_block_end, number);
 }
 
 void BlockLog::clear() {

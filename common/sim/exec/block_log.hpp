@@ -2,11 +2,13 @@
 /// What blocks that run ahead of their turn would have done to the device.
 #pragma once
 
-#include <unordered_map>
+#include <vector>
 
 #include "sim/device/device.hpp"
 
 namespace warpschool::sim {
+
+class Executor;
 
 /// The words of device memory that a launch's logged stores have written.
 class WrittenWords {
@@ -15,7 +17,12 @@ class WrittenWords {
   uint64_t* bits_of(const Region& region, bool add);
 
  private:
-  std::unordered_map<uint64_t, ZeroedArray<uint64_t>> regions_;  ///< By address.
+  struct Entry {
+    const Region* region;
+    ZeroedArray<uint64_t> bits;
+  };
+
+  std::vector<Entry> regions_;  ///< A launch writes to few.
 };
 
 /// Keeps blocks' events and stores, to be replayed when it is their turn. Accesses to a block's own memory
@@ -48,8 +55,8 @@ class BlockLog : public Observer {
   /// added to `written`.
   [[nodiscard]] bool is_valid(Span block, WrittenWords& written) const;
 
-  /// Announces a block's events on the device, and makes its stores.
-  void replay(Span block, uint64_t number, const Device& device) const;
+  /// Announces a block's events as the executor that runs blocks in order would have, and makes its stores.
+  void replay(Span block, uint64_t number, const Executor& in_order) const;
 
   /// Forgets all events.
   void clear();
@@ -78,8 +85,7 @@ class BlockLog : public Observer {
   };
 
   Event& add(Kind kind, const Place& place, LaneMask lanes);
-  [[nodiscard]] PerLane<uint64_t> offsets_of(const Event& access) const;
-  void replay_access(const Event& event, const Place& place, const Device& device) const;
+  void replay_access(const Event& event, const Place& place, const Executor& in_order) const;
 
   static constexpr size_t most_events = size_t{1} << 17;
   static constexpr size_t most_stored_bytes = size_t{16} << 20;

@@ -15,8 +15,6 @@ Executor::Executor(Program& code, const Launch& accepted, const SharedLayout& it
 
 Executor::Executor(const Executor& in_order, BlockLog& its_log, const std::vector<Observer*>& observers)
     : Executor(in_order.program, in_order.launch, in_order.layout, in_order.schedule, &its_log, observers) {
-  observers_[static_cast<int>(Detail::device_memory)].push_back(log);
-  observers_[static_cast<int>(Detail::all_memory)].push_back(log);
 }
 
 Executor::Executor(Program& code, const Launch& accepted, const SharedLayout& its_layout,
@@ -80,9 +78,12 @@ Block& Executor::start_block(uint64_t number) {
     const uint64_t lanes = launch.work.block.count() - warp.number * warp_size;
     warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;
     warp.polls = {};
-    warp.paths.push_back({enter(*launch.kernel, warp, warp.live), 0, warp.live});
   }
   return block;
+}
+
+void Executor::start_warp(Warp& warp) {
+  warp.paths.push_back({enter(*launch.kernel, warp, warp.live), 0, warp.live});
 }
 
 void Executor::end_block(Block& block) {

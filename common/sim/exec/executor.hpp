@@ -23,15 +23,19 @@ class Executor {
   Executor(Program& code, const Launch& accepted, const SharedLayout& its_layout,
            const Schedule& its_schedule);
 
-  /// Makes one for the same launch that runs blocks ahead, and tells only the log and these other observers.
+  /// Makes one for the same launch that runs blocks ahead, and tells only these observers, the log among them.
   Executor(const Executor& in_order, BlockLog& its_log, const std::vector<Observer*>& observers);
 
   ~Executor();
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
 
-  /// Sets up a block at the start of the kernel.
+  /// Sets up a block whose warps have yet to start.
   Block& start_block(uint64_t number);
+
+  /// Puts a warp at the start of the kernel. This waits for its first turn, so that it can take over the
+  /// registers of a warp that has exited, which are still in the host's cache.
+  void start_warp(Warp& warp);
 
   /// Takes back a block whose threads have all exited.
   void end_block(Block& block);
@@ -62,7 +66,7 @@ class Executor {
   /// Tells the observers of an event that a BlockLog can keep for later. Any other goes through device().
   template <class... Parameters, class... Arguments>
   void announce(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
-    for (Observer* observer : listening_to(Detail::device_memory)) (observer->*event)(arguments...);
+    for (Observer* observer : listening_to(Detail::no_accesses)) (observer->*event)(arguments...);
   }
 
   /// The observers that want at least so much detail.
@@ -85,7 +89,7 @@ class Executor {
            const Schedule& its_schedule, BlockLog* its_log, const std::vector<Observer*>& observers);
   Block& make_block();
 
-  std::array<std::vector<Observer*>, 3> observers_;  ///< By Detail.
+  std::array<std::vector<Observer*>, 4> observers_;  ///< By Detail.
   std::deque<Block> blocks_;
   std::vector<Block*> spare_blocks_;
   std::deque<Frame> frames_;

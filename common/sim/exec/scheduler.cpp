@@ -99,6 +99,7 @@ States states_in(const Warp& warp) {
 
 /// Runs a warp until each of its lanes has exited, waits or polls.
 void run_warp(Executor& executor, Block& block, Warp& warp) {
+  if (warp.live != 0 && warp.paths.empty()) executor.start_warp(warp);
   if (states_in(warp) != just(State::running)) {
     for (const State state : {State::paused, State::preempted, State::polling}) warp.wake(state);
   }

@@ -45,6 +45,7 @@ struct Speculation::Worker {
     for (const Observer* observer : in_order.listening_to(Detail::all_memory)) {
       made.push_back(observers.emplace_back(observer->make_block_observer()).get());
     }
+    made.push_back(&log);
     return made;
   }
 
@@ -109,8 +110,8 @@ void Speculation::work(std::unique_ptr<Worker>& worker, uint64_t position, std::
     if (!worker || worker->has_given_up) worker = std::make_unique<Worker>(in_order_);
     BlockLog& log = worker->log;
     log.clear();
-    worker->executor.announce(
-        &Observer::on_idle);  // No block of this batch shares memory with an earlier one.
+    // No block of this batch shares memory with an earlier one.
+    worker->executor.announce(&Observer::on_idle);
     worker->executor.announce(&Observer::on_work_begin, in_order_.launch.work);
     log.instruction_limit =
         4 * (device_.instructions - instructions_at_start_) / position + instructions_per_thread;
@@ -136,7 +137,7 @@ bool Speculation::commit(const Result& result, uint64_t block) {
       !result.log->is_valid(result.events, written_)) {
     return false;
   }
-  result.log->replay(result.events, block, device_);
+  result.log->replay(result.events, block, in_order_);
   device_.instructions += result.instructions;
   return true;
 }

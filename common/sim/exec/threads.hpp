@@ -52,7 +52,7 @@ struct Exchange {
 struct Warp {
   int number = 0;                   ///< Within its block.
   LaneMask live = 0;                ///< The lanes that exist and have not exited.
-  std::vector<Path> paths;          ///< Every live lane is in one, except while it runs.
+  std::vector<Path> paths;          ///< Once it has started, each live lane that is not running is in one.
   std::vector<Register> registers;  ///< The special registers of Bank::warp.
   std::vector<Region*> stack;       ///< The local variable in each slot of the local window, or null.
   Exchange exchange;                ///< For shuffles and votes.

@@ -31,12 +31,6 @@ void taint_outputs(const Step& step, LaneMask lanes) {
   });
 }
 
-void copy_taints(Register& to, const Register& from, LaneMask lanes) {
-  const LaneMask undefined = from.undefined & lanes;
-  for_each_lane(undefined, [&](int lane) { to.set_taint(lane, from.taint(lane)); });
-  to.undefined &= ~lanes | undefined;
-}
-
 void announce_use(const Step& step, UndefinedUse::Use use, Taint taint, int lane) {
   const Device& device = step.executor.device();
   device.announce(&Observer::on_undefined_use,

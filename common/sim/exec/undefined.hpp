@@ -46,7 +46,11 @@ inline void propagate_taints(const Step& step, LaneMask ignore = 0) {
 }
 
 /// Gives `to` the taints that `from` has in these lanes, as a move does.
-void copy_taints(Register& to, const Register& from, LaneMask lanes);
+inline void copy_taints(Register& to, const Register& from, LaneMask lanes) {
+  const LaneMask undefined = from.undefined & lanes;
+  for_each_lane(undefined, [&](int lane) { to.set_taint(lane, from.taint(lane)); });
+  to.undefined &= ~lanes | undefined;
+}
 
 /// Announces that a lane's undefined value matters.
 void announce_use(const Step& step, UndefinedUse::Use use, Taint taint, int lane);

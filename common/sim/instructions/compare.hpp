@@ -19,7 +19,9 @@ inline constexpr uint32_t unordered = 8;  ///< One is a NaN.
 template <class T>
 uint32_t relation(T a, T b) {
   using namespace relations;
-  return a < b ? less : a > b ? greater : a == b ? equal : unordered;
+  // With no branch, a warp's comparisons become vector code.
+  const uint32_t ordered = (a < b ? less : 0) | (a == b ? equal : 0) | (a > b ? greater : 0);
+  return std::is_integral_v<T> || ordered != 0 ? ordered : unordered;
 }
 
 /// Takes the statement's comparison, such as `.le`, and returns its set.

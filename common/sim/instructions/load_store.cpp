@@ -65,12 +65,32 @@ void write_taints(const Step& step, Region& region, const PerLane<uint64_t>& off
   }
 }
 
+/// As read_region(), for the commonest load: one value for each lane, all side by side.
+template <class T>
+void read_row(Register& out, const uint8_t* row) {
+  for_independent_lanes(all_lanes,
+                        [&](int lane) { out.bits[lane] = to_bits(read_as<T>(row + lane * sizeof(T))); });
+  out.undefined = 0;
+}
+
+/// As write_region(), for such a store.
+template <class T>
+void write_row(const Register& in, uint8_t* row) {
+  PerLane<T> values;
+  for (int lane = 0; lane < warp_size; ++lane) values[lane] = from_bits<T>(in.bits[lane]);
+  std::memcpy(row, values.data(), sizeof values);
+}
+
 template <class T>
 void load(Step& step) {
   Accesses accesses(step, Action::load, sizeof(T) * step.instruction->outputs.size());
   while (accesses.next()) {
     const Region& region = *accesses.region;
-    read_region<T>(step, region, accesses.offsets, accesses.lanes);
+    if (accesses.is_contiguous && step.instruction->outputs.size() == 1) {
+      read_row<T>(step.out(), region.data + accesses.offsets[0]);
+    } else {
+      read_region<T>(step, region, accesses.offsets, accesses.lanes);
+    }
     if (!region.taints.is_all_defined())
       read_taints(step, region, accesses.offsets, accesses.lanes, sizeof(T));
   }
@@ -81,7 +101,11 @@ template <class T>
 void store(Step& step) {
   Accesses accesses(step, Action::store, sizeof(T) * (step.instruction->inputs.size() - 1));
   while (accesses.next()) {
-    write_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+    if (accesses.is_contiguous && step.instruction->inputs.size() == 2) {
+      write_row<T>(step.in(1), accesses.region->data + accesses.offsets[0]);
+    } else {
+      write_region<T>(step, *accesses.region, accesses.offsets, accesses.lanes);
+    }
     write_taints(step, *accesses.region, accesses.offsets, accesses.lanes, sizeof(T), accesses.is_contiguous);
   }
   if (accesses.ordering.scope != Scope::none) end_strong_access(step, accesses, false);

@@ -10,6 +10,8 @@ namespace warpschool::sim {
 /// Only a lesson knows which technique it asks for, so this counts and the harness judges.
 class Technique : public Observer {
  public:
+  [[nodiscard]] Detail detail() const override { return Detail::device_memory; }
+
   void on_access(const Access& access) override {
     auto& tally = access.action == Action::load ? work.bytes_loaded : work.bytes_stored;
     tally += access.width * std::popcount(access.lanes);

@@ -1,4 +1,4 @@
-# The simulator's tests. All carry the label `sim`, under which CI also runs them with sanitizers.
+# The simulator's tests. They carry the label `sim`, under which CI also runs them with sanitizers.
 
 # Makes a program of SOURCE that runs on the simulator, with any nvcc flags that follow.
 function(add_simulated_program name source)
@@ -19,3 +19,8 @@ add_subdirectory(differential)
 add_subdirectory(scenarios)
 add_subdirectory(shapes)
 add_subdirectory(unit)
+
+# This one has no label `sim`: a sanitizer takes memory of its own.
+add_simulated_program(sim_memory_use "${CMAKE_CURRENT_SOURCE_DIR}/memory_use.cu")
+add_test(NAME sim.memory_use COMMAND sim_memory_use)
+set_tests_properties(sim.memory_use PROPERTIES LABELS course ENVIRONMENT WARPSIM_THREADS=2)

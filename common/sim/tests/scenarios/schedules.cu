@@ -116,7 +116,7 @@ SCENARIO(late_overrun, "out-of-bounds") { run_with(Fault::overrun); }
 // says: thread 0 of block 200
 SCENARIO(late_undefined_value, "uninitialized-read") { run_with(Fault::undefined_value); }
 
-/// The first element's records have been packed away by the time that the last block writes it again.
+/// The last thread of the grid may write an element that the first block has written long before.
 __global__ void fill_and_return(int* data, bool returns) {
   const unsigned own = blockIdx.x * blockDim.x + threadIdx.x;
   const bool is_last = own == gridDim.x * blockDim.x - 1;
