@@ -24,7 +24,7 @@ from with_pytorch import build, compare, compile_for_one_shape, record
 BYTES_FOR_A_WORKER = 4 << 30  # Of the host's memory and of the GPU's.
 
 
-class Request(NamedTuple):
+class Job(NamedTuple):
     """One answer on one shape."""
 
     lesson: str
@@ -41,9 +41,9 @@ def configure_compiler() -> None:
     torch._inductor.config.compile_threads = 1  # Or each worker would start a pool of its own.
 
 
-def fill_cache(request: Request) -> None:
+def fill_cache(job: Job) -> None:
     """Has torch.compile make the code for a shape, which it does in the first call."""
-    task, sides = find_task(request.lesson, request.shape)
+    task, sides = find_task(job.lesson, job.shape)
     with contextlib.suppress(torch.OutOfMemoryError):  # Other workers share the GPU. It is compiled later.
         with torch.device("cuda"):
             inputs = task.make_inputs(sides)
@@ -59,7 +59,7 @@ def worker_count() -> int:
 
 def main() -> None:
     results, nvcc, *words = sys.argv[1:]
-    requests = [Request(*words[i : i + 4]) for i in range(0, len(words), 4)]
+    jobs = [Job(*words[i : i + 4]) for i in range(0, len(words), 4)]
     if not torch.cuda.is_available():
         sys.exit("PyTorch finds no GPU.")
 
@@ -67,19 +67,19 @@ def main() -> None:
     spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
     with tempfile.TemporaryDirectory() as folder:
         with ProcessPoolExecutor(worker_count(), spawn, configure_compiler) as pool:
-            answers = {request.lesson: Path(request.file) for request in requests}
+            answers = {job.lesson: Path(job.file) for job in jobs}
             built = {
                 name: pool.submit(build, file, name, nvcc, Path(folder)) for name, file in answers.items()
             }
-            filled = pool.map(fill_cache, requests)
+            filled = pool.map(fill_cache, jobs)
             # A process's first compile spends seconds on imports, so this one gets that over with meanwhile.
             torch.compile(lambda x: -x)(torch.ones(8, device="cuda"))
             list(filled)
 
-        for request in requests:
-            library = ctypes.CDLL(str(built[request.lesson].result()))
-            for result in compare(library, Path(request.file).stem, *find_task(request.lesson, request.shape)):
-                record(Path(results), {"lesson": request.lesson, "set": request.set, "shape": request.shape} | result)
+        for job in jobs:
+            library = ctypes.CDLL(str(built[job.lesson].result()))
+            for result in compare(library, Path(job.file).stem, *find_task(job.lesson, job.shape)):
+                record(Path(results), {"lesson": job.lesson, "set": job.set, "shape": job.shape} | result)
 
 
 if __name__ == "__main__":

@@ -3,17 +3,20 @@
 #include "viewer/page.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/places.hpp"
+#include "support/strings.hpp"
 
 namespace warpschool {
 namespace {
 
 /// The folder's files of one type, by name. Only main.js does anything as it loads, so it comes last.
-std::string join_parts(const std::filesystem::path& folder, std::string_view extension) {
-  std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+std::string join_parts(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder)) {
     if (entry.path().extension() == extension) files.push_back(entry.path());
   }
   std::sort(files.begin(), files.end());
@@ -50,7 +53,8 @@ void fill_gap(std::string& page, std::string_view gap, std::string_view text) {
 
 }  // namespace
 
-std::string picture_page(const std::filesystem::path& parts, std::string_view json_text) {
+std::string picture_page(std::string_view json_text) {
+  const fs::path parts = course_folder() / "common/viewer/page";
   std::string page = read_file(parts / "page.html");
   fill_gap(page, "{{styles}}", join_parts(parts / "styles", ".css"));
   fill_gap(page, "{{scripts}}", without_imports(join_parts(parts / "scripts", ".js")));
@@ -59,10 +63,11 @@ std::string picture_page(const std::filesystem::path& parts, std::string_view js
   return page;
 }
 
-bool is_picture_page(std::string_view start) {
-  const std::string_view signature = R"(<meta name="generator" content="warpschool profile --html">)";
+bool holds_page(const fs::path& file) {
+  std::string start(256, '\0');
+  if (fs::is_regular_file(file)) std::ifstream(file).read(start.data(), std::ssize(start));
   return start.starts_with("<!doctype html>") &&
-         start.substr(0, picture_signature_bytes).find(signature) != std::string_view::npos;
+         contains(start, R"(<meta name="generator" content="warpschool profile --html">)");
 }
 
 }  // namespace warpschool

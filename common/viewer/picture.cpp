@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include "support/files.hpp"
 #include "support/places.hpp"
 #include "viewer/page.hpp"
@@ -13,13 +11,6 @@
 
 namespace warpschool {
 namespace {
-
-bool holds_page(const fs::path& file) {
-  if (!fs::is_regular_file(file)) return false;
-  std::string start(picture_signature_bytes, '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return is_picture_page(start);
-}
 
 void require_room_for_page(const fs::path& file) {
   require_folder_for(file, "the page");
@@ -47,7 +38,7 @@ Picture write_picture(const Submission& submission, const std::vector<std::strin
   const Verdict verdict = trace_answer(submission, values);
   if (verdict.decisive().cases.empty()) return {verdict, std::nullopt};
 
-  const std::string text = picture_page(course_folder() / "common/viewer/page", page_document(verdict));
+  const std::string text = picture_page(page_document(verdict));
   require_room_for_page(file);  // The name may have been taken since.
   replace_file(file, text);
   return {verdict, file};

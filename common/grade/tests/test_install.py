@@ -67,7 +67,9 @@ def test_the_installed_copy_grades_in_a_sandbox_that_hides_its_solutions(place, 
 @pytest.mark.parametrize("way", ["find_package", "FetchContent"])
 def test_another_project_tests_on_the_simulator(way, place, prefix, run):
     source = f"-DCMAKE_PREFIX_PATH={prefix}" if way == "find_package" else f"-DWARPSCHOOL_REPOSITORY={ROOT}"
-    run("cmake", "-S", ROOT / "common/cmake/tests/consumer", "-B", place / way, "-G", "Ninja", source)
+    # FetchContent builds the simulator, which is quickest when it is not optimised.
+    options = ["-G", "Ninja", source, "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG="]
+    run("cmake", "-S", ROOT / "common/cmake/tests/consumer", "-B", place / way, *options)
     run("cmake", "--build", place / way)
     assert "0 tests failed out of 3" in run("ctest", "--test-dir", place / way, "--output-on-failure")
 
