@@ -6,6 +6,7 @@
 #include <cfloat>
 
 #include "sim/instructions/real_arithmetic.hpp"
+#include "sim/instructions/sfu.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -57,9 +58,22 @@ void on_halves(Step& step) {
 template <auto operation>
 Handler decode_half(Decoder& decoder) {
   take_float_mode(decoder);
-  decoder.take("approx");
   if (!is_half(decoder.type()) || decoder.instruction.mode.rounding != Rounding::nearest) return nullptr;
   return decoder.plain(decoder.type() == "f16" ? on_halves<operation, false> : on_halves<operation, true>);
+}
+
+/// The special function unit works as it does for floats, and cuts off the digits that a half has no room
+/// for.
+template <auto function>
+double cut_to_half_precision(double a) {
+  const double value = function(a);
+  if (std::fabs(value) < smallest_normal_half) return std::trunc(value / smallest_half) * smallest_half;
+  return from_bits<double>(to_bits(value) >> extra_fraction_bits << extra_fraction_bits);
+}
+
+template <auto function>
+Handler decode_approximate_half(Decoder& decoder) {
+  return decoder.take("approx") ? decode_half<cut_to_half_precision<function>>(decoder) : nullptr;
 }
 
 const Opcodes half_opcodes = {
@@ -69,8 +83,8 @@ const Opcodes half_opcodes = {
     {"fma", decode_half<Arithmetic<double>::multiply_add>},
     {"neg", decode_half<Arithmetic<double>::negate>},
     {"abs", decode_half<Arithmetic<double>::absolute>},
-    {"ex2", decode_half<Arithmetic<double>::power_of_two>},
-    {"tanh", decode_half<Arithmetic<double>::hyperbolic_tangent>},
+    {"ex2", decode_approximate_half<sfu::power_of_two>},
+    {"tanh", decode_approximate_half<sfu::hyperbolic_tangent>},
 };
 
 }  // namespace

@@ -47,23 +47,6 @@ struct Arithmetic {
   /// The greater.
   static T maximum(T a, T b) { return std::isnan(b) || a > b || (a == b && std::signbit(b)) ? a : b; }
   /// @}
-
-  /// @name Only approximate on a GPU, whose last bits may differ from these
-  /// @{
-
-  /// 1 over the square root.
-  static T reciprocal_root(T a) { return static_cast<T>(1 / std::sqrt(double{a})); }
-  /// Of an angle in radians.
-  static T sine(T a) { return std::sin(a); }
-  /// Of an angle in radians.
-  static T cosine(T a) { return std::cos(a); }
-  /// To the base 2.
-  static T logarithm(T a) { return std::log2(a); }
-  /// 2 to the power of a.
-  static T power_of_two(T a) { return std::exp2(a); }
-  /// tanh(a).
-  static T hyperbolic_tangent(T a) { return std::tanh(a); }
-  /// @}
 };
 
 }  // namespace warpschool::sim

@@ -3,7 +3,7 @@
 ///
 ///     const auto [a, b, c] = operands<float>(sheet);
 ///     EXACT(fmaf(a, b, c));
-///     NEAR(ulps(2), expf(a));
+///     NEAR(ulps(2), powf(a, b));
 ///     EXACT_PTX(32, 32, "add.rz.ftz.f32 d, a, b");
 #pragma once
 
@@ -73,7 +73,7 @@ inline __device__ Tolerance ulps(float count, float absolute = 0) { return {coun
 /// An expression whose every bit must match the GPU's.
 #define EXACT(...) write(sheet, #__VA_ARGS__, (__VA_ARGS__))
 
-/// A float or double expression that is built on `.approx` instructions.
+/// A float or double expression whose last bits depend on the toolkit, or on which products are fused.
 #define NEAR(tolerance, ...) write(sheet, #__VA_ARGS__, (__VA_ARGS__), tolerance)
 
 /// An intrinsic with each of its four rounding suffixes.
@@ -84,8 +84,8 @@ inline __device__ Tolerance ulps(float count, float absolute = 0) { return {coun
   EXACT(function##_ru(__VA_ARGS__))
 
 /// PTX that computes `d`, of `out` bits, from the operands `a`, `b` and `c`, of `in` bits. It may use the
-/// predicates `p` and `q` on its way.
-#define NEAR_PTX(tolerance, out, in, code)                                                             \
+/// predicates `p` and `q` on its way. Every bit must match the GPU's.
+#define EXACT_PTX(out, in, code)                                                                       \
   do {                                                                                                 \
     uint64_t result;                                                                                   \
     asm volatile("{ .reg .b" #in " a, b, c; .reg .b" #out " d; .reg .pred p, q; cvt.u" #in             \
@@ -93,11 +93,8 @@ inline __device__ Tolerance ulps(float count, float absolute = 0) { return {coun
                  "cvt.u" #in ".u64 b, %2; cvt.u" #in ".u64 c, %3;" code "; cvt.u64.u" #out " %0, d; }" \
                  : "=l"(result)                                                                        \
                  : "l"(bits_of(a)), "l"(bits_of(b)), "l"(bits_of(c)));                                 \
-    write(sheet, code, static_cast<uint##out##_t>(result), tolerance);                                 \
+    write(sheet, code, static_cast<uint##out##_t>(result));                                            \
   } while (false)
-
-/// As NEAR_PTX, where every bit must match.
-#define EXACT_PTX(out, in, code) NEAR_PTX(Tolerance{}, out, in, code)
 
 /// An instruction with each of the four rounding modifiers between `opcode` and `rest`.
 #define EXACT_PTX_IN_EACH_MODE(out, in, opcode, rest) \

@@ -13,22 +13,19 @@ __global__ void fast(Sheet sheet) {
   EXACT(floorf(a));
   EXACT(double(a));
   EXACT(__saturatef(a));
-  NEAR(ulps(2), a / b);
-  NEAR(ulps(2), sqrtf(a));
-  NEAR(ulps(2), rsqrtf(a));
-  NEAR(ulps(2), expf(a));
-  NEAR(ulps(2), exp10f(a));
-  NEAR(ulps(4, 0x1p-22), logf(a));
-  NEAR(ulps(4, 0x1p-22), log10f(a));
-  NEAR(ulps(256), tanhf(a));
-  NEAR(ulps(4), 1 / (1 + expf(-a)));
-
-  // The error of these grows with their arguments.
-  const float x = fmaxf(fminf(a, 3), -3);
-  NEAR(ulps(0, 0x1p-20), sinf(x));
-  NEAR(ulps(0, 0x1p-20), cosf(x));
-  NEAR(ulps(16, 0x1p-20), tanf(x * 0.25F));
-  NEAR(ulps(32), powf(x + 4, x));
+  EXACT(a / b);
+  EXACT(sqrtf(a));
+  EXACT(rsqrtf(a));
+  EXACT(expf(a));
+  EXACT(exp10f(a));
+  EXACT(logf(a));
+  EXACT(log10f(a));
+  EXACT(tanhf(a));
+  EXACT(1 / (1 + expf(-a)));
+  EXACT(sinf(a));
+  EXACT(cosf(a));
+  EXACT(tanf(a));
+  EXACT(powf(a, b));
 }
 
 int main() { RUN(fast, float32); }

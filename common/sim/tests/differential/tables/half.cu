@@ -33,7 +33,7 @@ __global__ void singles(Sheet sheet) {
   EXACT(static_cast<signed char>(a));
   EXACT(static_cast<unsigned char>(a));
 
-  // These start from `.approx` float instructions, but rounding to T hides the difference nearly always.
+  // These start from `.approx` float instructions.
   EXACT(float(a / b));
   EXACT(float(hrcp(a)));
   EXACT(float(hsqrt(a)));
@@ -44,7 +44,7 @@ __global__ void singles(Sheet sheet) {
   EXACT(float(hlog2(a)));
   EXACT(float(hsin(a)));
   EXACT(float(hcos(a)));
-  NEAR(ulps(0x1p14), float(hlog(a)));  // One unit of a half, as a float counts it.
+  EXACT(float(hlog(a)));
 }
 
 template <class T>
@@ -82,9 +82,20 @@ __global__ void half_instructions(Sheet sheet) {
   EXACT_PTX(32, 32, "setp.gt.f16x2 p|q, a, b; selp.b32 d, 1, 0, p; @q add.u32 d, d, 2");
   EXACT_PTX(64, 16, "cvt.f64.f16 d, a");
   EXACT_PTX(32, 16, "cvt.sat.f32.f16 d, a");
-  NEAR_PTX(ulps(0x1p15, 0x1p-24), 32, 16, "ex2.approx.f16 a, a; cvt.f32.f16 d, a");
-  NEAR_PTX(ulps(0x1p15, 0x1p-24), 32, 32,
-           "tanh.approx.f16x2 a, a; shr.b32 a, a, 16; .reg .b16 h; cvt.u16.u32 h, a; cvt.f32.f16 d, h");
+  EXACT_PTX(16, 16, "ex2.approx.f16 d, a");
+  EXACT_PTX(16, 16, "tanh.approx.f16 d, a");
+}
+
+/// Each case takes 16 halves, in pairs, so that together they take all 65,536.
+__global__ void every_half(Sheet sheet) {
+  const unsigned b = 0;
+  const unsigned c = 0;
+  for (unsigned pair = 0; pair < 8; ++pair) {
+    const unsigned first = own_case() * 16 + pair * 2;
+    const unsigned a = first | (first + 1) << 16;
+    EXACT_PTX(32, 32, "ex2.approx.f16x2 d, a");
+    EXACT_PTX(32, 32, "tanh.approx.f16x2 d, a");
+  }
 }
 
 #define TO_INTEGERS(type)                   \
@@ -143,6 +154,7 @@ int main() {
   RUN(pairs<half2>, half);
   RUN(pairs<nv_bfloat162>, bfloat16);
   RUN(half_instructions, half);
+  RUN(every_half, half);
   RUN(from_half, half);
   RUN(from_bfloat16, bfloat16);
   RUN(from_integer, int64);

@@ -1,6 +1,5 @@
 /// @file
-/// The maths library. nvcc inlines it as PTX, so the simulator runs NVIDIA's own algorithms. Those whose last
-/// bits depend on an `.approx` instruction, or on a product and a sum that ptxas may fuse, get a tolerance.
+/// The maths library. nvcc inlines it as PTX, so the simulator runs NVIDIA's own algorithms.
 #include "operations.cuh"
 
 template <class T>
@@ -30,35 +29,36 @@ __global__ void library(Sheet sheet) {
   EXACT(log10(a));
   EXACT(log1p(a));
   EXACT(hypot(a, b));
+  EXACT(rsqrt(a));
+  EXACT(tan(a));
+  EXACT(acos(a));
+  EXACT(atan(a));
+  EXACT(exp(a));
+  EXACT(exp2(a));
+  EXACT(exp10(a));
+  EXACT(sinh(a));
+  EXACT(cosh(a));
+  EXACT(tanh(a));
+  EXACT(erf(a));
+  EXACT(erfc(a));
+  EXACT(normcdf(a));
 
+  // These have a product and a sum that ptxas may fuse.
   NEAR(ulps(2), pow(a, b));
-  NEAR(ulps(2), rsqrt(a));
   NEAR(ulps(8), tgamma(a));
 
-  // These also differ between the libraries of CUDA 12 and 13.
+  // These differ between the libraries of CUDA 12 and 13, the last two only for floats.
+  const auto for_float = [](float count) { return ulps(sizeof(T) == sizeof(float) ? count : 0); };
   NEAR(ulps(4), asin(a));
   NEAR(ulps(4), atan2(a, b));
   NEAR(ulps(4), asinh(a));
   NEAR(ulps(4), acosh(a));
   NEAR(ulps(4), atanh(a));
-
-  // For doubles, Newton's method or a polynomial leaves no trace of the first approximation.
-  const auto for_float = [](float count) { return ulps(sizeof(T) == sizeof(float) ? count : 0); };
-  NEAR(for_float(2), tan(a));
-  NEAR(for_float(2), acos(a));
-  NEAR(for_float(2), atan(a));
-  NEAR(for_float(2), exp(a));
-  NEAR(for_float(2), exp2(a));
-  NEAR(for_float(2), exp10(a));
   NEAR(for_float(2), cbrt(a));
-  NEAR(for_float(4), sinh(a));
-  NEAR(for_float(4), cosh(a));
-  NEAR(for_float(4), tanh(a));
-  NEAR(for_float(4), erf(a));
-  NEAR(for_float(4), erfc(a));
   NEAR(for_float(4), erfinv(a));
-  NEAR(for_float(4), normcdf(a));
-  NEAR(for_float(8), lgamma(fabs(a)));
+
+  // For a float NaN, the GPU gives a NaN of the other sign.
+  NEAR(for_float(1), lgamma(fabs(a)));
 }
 
 int main() {

@@ -54,40 +54,59 @@ __global__ void floats(Sheet sheet) {
   TEST(32, "setp.nan.f32 p, a, b");
 }
 
-#define APPROXIMATE(type)                                  \
-  NEAR_PTX(ulps(1), 32, 32, "rcp.approx" type " d, a");    \
-  NEAR_PTX(ulps(2), 32, 32, "sqrt.approx" type " d, a");   \
-  NEAR_PTX(ulps(2), 32, 32, "rsqrt.approx" type " d, a");  \
-  NEAR_PTX(ulps(2), 32, 32, "div.approx" type " d, a, b"); \
-  NEAR_PTX(ulps(2), 32, 32, "div.full" type " d, a, b");   \
-  NEAR_PTX(ulps(2), 32, 32, "ex2.approx" type " d, a");    \
-  NEAR_PTX(ulps(2, 0x1p-22), 32, 32, "lg2.approx" type " d, a")
+#define APPROXIMATE(type)                          \
+  EXACT_PTX(32, 32, "rcp.approx" type " d, a");    \
+  EXACT_PTX(32, 32, "sqrt.approx" type " d, a");   \
+  EXACT_PTX(32, 32, "rsqrt.approx" type " d, a");  \
+  EXACT_PTX(32, 32, "div.approx" type " d, a, b"); \
+  EXACT_PTX(32, 32, "div.full" type " d, a, b");   \
+  EXACT_PTX(32, 32, "ex2.approx" type " d, a");    \
+  EXACT_PTX(32, 32, "lg2.approx" type " d, a");    \
+  EXACT_PTX(32, 32, "sin.approx" type " d, a");    \
+  EXACT_PTX(32, 32, "cos.approx" type " d, a")
 
 __global__ void approximate_floats(Sheet sheet) {
-  auto [a, b, c] = operands<float>(sheet);
+  const auto [a, b, c] = operands<float>(sheet);
   APPROXIMATE(".f32");
   APPROXIMATE(".ftz.f32");
-  NEAR_PTX(ulps(256), 32, 32, "tanh.approx.f32 d, a");
+  EXACT_PTX(32, 32, "tanh.approx.f32 d, a");
+}
 
-  // The error of a GPU's sine grows with the angle.
-  if (isfinite(a) && fabsf(a) > 3.14F) a = 3;
-  NEAR_PTX(ulps(0, 0x1p-20), 32, 32, "sin.approx.f32 d, a");
-  NEAR_PTX(ulps(0, 0x1p-20), 32, 32, "cos.approx.ftz.f32 d, a");
+/// Random operands seldom fall into some segments of the special function unit's tables. These reach them
+/// all.
+__global__ void every_segment(Sheet sheet) {
+  const auto spread = [](float first, unsigned binades) {
+    return with_bits<float>(bits_of(first) +
+                            own_case() * (binades * (1 << 23) / differential::case_count - 1));
+  };
+  float a = spread(1, 2);
+  const float b = 0;
+  const float c = 0;
+  EXACT_PTX(32, 32, "rcp.approx.f32 d, a");
+  EXACT_PTX(32, 32, "sqrt.approx.f32 d, a");
+  EXACT_PTX(32, 32, "rsqrt.approx.f32 d, a");
+  EXACT_PTX(32, 32, "ex2.approx.f32 d, a");
+  EXACT_PTX(32, 32, "sin.approx.f32 d, a");
+  a = spread(0.5, 2);
+  EXACT_PTX(32, 32, "lg2.approx.f32 d, a");
+  a = spread(0x1p-9, 13);
+  EXACT_PTX(32, 32, "tanh.approx.f32 d, a");
 }
 
 __global__ void doubles(Sheet sheet) {
   const auto [a, b, c] = operands<double>(sheet);
   COMMON_TO_REALS(64, ".f64");
   CLASSES(64);
-  NEAR_PTX(ulps(2), 64, 64, "rsqrt.approx.f64 d, a");
+  EXACT_PTX(64, 64, "rsqrt.approx.f64 d, a");
 
   // These two are seeds for Newton's method, with nothing in their lower 32 bits.
-  NEAR_PTX(ulps(0x1p33), 64, 64, "rcp.approx.ftz.f64 d, a");
-  NEAR_PTX(ulps(0x1p33), 64, 64, "rsqrt.approx.ftz.f64 d, a");
+  EXACT_PTX(64, 64, "rcp.approx.ftz.f64 d, a");
+  EXACT_PTX(64, 64, "rsqrt.approx.ftz.f64 d, a");
 }
 
 int main() {
   RUN(floats, float32);
   RUN(approximate_floats, float32);
+  RUN(every_segment, float32);
   RUN(doubles, float64);
 }
