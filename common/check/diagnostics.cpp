@@ -71,6 +71,53 @@ Location first_mention(Lines lines, const std::vector<fs::path>& sources) {
   return {};
 }
 
+/// The linker puts code from a template in the file that nvcc generated from its source, with the source's
+/// line.
+std::string source_behind(const std::string& file, const std::vector<fs::path>& sources) {
+  for (const fs::path& source : sources) {
+    if (file.ends_with("_" + source.stem().string() + ".cudafe1.cpp")) return source;
+  }
+  return file;
+}
+
+/// The files of the declarations that an error sets against each other.
+std::vector<std::string> files_of_declarations(const Location& error, bool is_declaration, Lines lines) {
+  static const std::regex front_end(R"(\((?:declared|previous \w+) at line \d+(?: of (.+))?\))");
+  static const std::regex gcc(R"((.+?):\d+:\d+: note: (?:previous|candidate).*)");
+  std::vector<std::string> files;
+  if (is_declaration) files.push_back(error.file);
+  for (const std::string& line : lines) {
+    if (&line != lines.data() && message_on(line)) break;
+    std::smatch match;
+    if (std::regex_search(line, match, front_end) || std::regex_match(line, match, gcc))
+      files.push_back(match[1].matched ? match.str(1) : error.file);
+  }
+  return files;
+}
+
+/// The clash that an error tells of, if it does. The lines begin with the error's own.
+std::optional<NameClash> clash_in(const Note& error, Lines lines, const std::vector<fs::path>& sources) {
+  static const std::regex redeclared(
+      "already been (defined|declared)|is incompatible with|invalid redeclaration|conflicts with|redeclared "
+      "as|"
+      "redefinition of|distinguished by return type");
+  static const std::regex ambiguous("more than one instance of overloaded|call of overloaded");
+  // The last word before the parameters or the closing quote: "y0", "min(float, float)" or 'float
+  // lerp(float)'.
+  static const std::regex name(R"(["'][^"'(]*?(\w+)["'(])");
+  const bool is_declaration = std::regex_search(error.text, redeclared);
+  std::smatch named;
+  if (!(is_declaration || std::regex_search(error.text, ambiguous)) ||
+      !std::regex_search(error.text, named, name))
+    return std::nullopt;
+
+  const std::vector<std::string> files = files_of_declarations(error.where, is_declaration, lines);
+  const auto is_checked = [&](const std::string& file) { return is_checked_code(file, sources); };
+  const auto header = std::ranges::find_if_not(files, is_checked);
+  if (header == files.end() || std::ranges::none_of(files, is_checked)) return std::nullopt;
+  return NameClash{named[1], fs::path(*header).filename()};
+}
+
 void add_once(std::vector<Note>& notes, const Note& note) {
   // The front end reads a file once for the device and once for the host, and may say the same twice.
   const auto same = [&](const Note& other) { return other.where == note.where && other.text == note.text; };
@@ -91,6 +138,9 @@ Diagnostics read_diagnostics(const std::string& output, const std::vector<fs::pa
     if (!message) continue;
     Note& note = message->note;
     const Lines following = Lines(lines).subspan(index + 1);
+    note.where.file = source_behind(note.where.file, sources);
+    if (message->is_error && diagnostics.errors.empty())
+      diagnostics.clash = clash_in(note, Lines(lines).subspan(index), sources);
     note.text += detail_in(following);
 
     const bool elsewhere = note.where.line != 0 && !is_checked_code(note.where.file, sources);

@@ -21,8 +21,8 @@ constexpr const char* apology =
 /// The function that the linker missed or the header that the compiler did, if the message is of that kind.
 std::string missing_name(const std::string& message) {
   constexpr std::string_view opening = "undefined reference to `";
-  if (message.starts_with(opening))
-    return message.substr(opening.size(), message.rfind('\'') - opening.size());
+  if (const size_t at = message.find(opening); at != std::string::npos)
+    return message.substr(at + opening.size(), message.rfind('\'') - at - opening.size());
   return message.ends_with(": No such file or directory") ? message.substr(0, message.find(':')) : "";
 }
 

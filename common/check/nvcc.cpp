@@ -12,6 +12,7 @@
 #include "check/limits.hpp"
 #include "check/machine_failure.hpp"
 #include "check/source_text.hpp"
+#include "report/text.hpp"
 #include "support/config.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -38,6 +39,11 @@ struct Compilation {
   fs::path product;
   std::stop_token stop;
   bool may_be_cached = true;
+  bool is_program = false;  ///< Then the user chooses its flags, which a lesson's answer cannot.
+
+  [[nodiscard]] int architecture() const {
+    return target.gpu_architecture == 0 ? simulated_architecture : target.gpu_architecture;
+  }
 };
 
 /// nvcc passes paths to a shell in double quotes, where these characters would take effect.
@@ -100,10 +106,51 @@ std::string advice_on(const std::string& error) {
   return "";
 }
 
-Finding compile_error(std::vector<Note> errors) {
+/// Whether the code would compile as C++17, which most books and samples assume and which is nvcc's own
+/// default.
+bool compiles_as_cpp17(Compilation compilation) {
+  const auto standard = std::ranges::find(compilation.flags, "-std=c++20");
+  if (standard == compilation.flags.end()) return false;
+  *standard = "-std=c++17";
+  return run_nvcc(compilation, compilation.architecture()).succeeded();
+}
+
+/// Whether the error could come of a name or a keyword that C++20 has added. To find out takes another run of
+/// nvcc.
+bool may_come_of_cpp20(const Diagnostics& diagnostics) {
+  static const std::regex keyword(
+      R"(\b(concept|requires|consteval|constinit|char8_t|co_(await|return|yield))\b)");
+  const Note& error = diagnostics.errors.front();
+  return diagnostics.clash || contains(error.text, "is ambiguous") ||
+         std::regex_search(report::source_line(error.where), keyword);
+}
+
+/// What to do about a name that the language or a header has taken, or "".
+std::string advice_on_names(const Compilation& compilation, const Diagnostics& diagnostics) {
+  std::string advice;
+  if (const std::optional<NameClash>& clash = diagnostics.clash) {
+    advice = fmt::format(
+        "The header {} declares `{}` too, and nvcc includes many headers by itself. Give yours "
+        "another name, or delete it if the header's will do. ",
+        clash->header, clash->name);
+  }
+  if (!compilation.is_program && !may_come_of_cpp20(diagnostics)) return advice;
+  if (!compiles_as_cpp17(compilation)) return advice;
+  if (compilation.is_program)
+    return advice +
+           "The program does compile as C++17, nvcc's own default. `sim` builds C++20 unless you add "
+           "-std=c++17.";
+  return advice +
+         "The code does compile with -std=c++17, so C++20 has taken a name that it uses. A lesson is always "
+         "built as C++20: here, rename yours.";
+}
+
+Finding compile_error(const Compilation& compilation, const Diagnostics& diagnostics) {
+  std::vector<Note> errors = diagnostics.errors;
   if (std::optional<Finding> finding = look_alike_character(errors.front().where)) return *finding;
 
   std::string advice = advice_on(errors.front().text);
+  if (advice.empty()) advice = trimmed(advice_on_names(compilation, diagnostics));
   if (errors.size() > 1) advice += " Mend the first error first: the others may only follow from it.";
   errors.resize(std::min(errors.size(), most_errors));
   return {Kind::compile_error, "the code does not compile", std::move(errors), trimmed(advice)};
@@ -111,7 +158,8 @@ Finding compile_error(std::vector<Note> errors) {
 
 /// Tells a fault in the code from a limit of the simulator's, and both from a failure of nvcc itself.
 Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
-                        const std::vector<Note>& errors) {
+                        const Diagnostics& diagnostics) {
+  const std::vector<Note>& errors = diagnostics.errors;
   if (outcome.timed_out)
     return {.kind = Kind::timeout,
             .title = fmt::format("nvcc was still compiling after {} seconds", patience)};
@@ -132,17 +180,16 @@ Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
     if (run_nvcc(compilation, newer_architecture).succeeded())
       return needs_newer_architecture(errors.front());
   }
-  return compile_error(errors);
+  return compile_error(compilation, diagnostics);
 }
 
 Build compile(const Compilation& compilation) {
-  const int architecture = compilation.target.gpu_architecture;
-  const Outcome outcome = run_nvcc(compilation, architecture == 0 ? simulated_architecture : architecture);
+  const Outcome outcome = run_nvcc(compilation, compilation.architecture());
   if (compilation.stop.stop_requested()) return {};
 
   const Diagnostics diagnostics = read_diagnostics(outcome.output, compilation.sources);
   Build build{.product = compilation.product, .warnings = diagnostics.warnings};
-  if (!outcome.succeeded()) build.failure = explain_failure(compilation, outcome, diagnostics.errors);
+  if (!outcome.succeeded()) build.failure = explain_failure(compilation, outcome, diagnostics);
   return build;
 }
 
@@ -228,7 +275,8 @@ Build build_program(const std::vector<fs::path>& sources, const std::vector<std:
                           .flags = flags,
                           .target = target,
                           .product = folder / "program",
-                          .may_be_cached = is_all_cuda_source(sources, flags)};
+                          .may_be_cached = is_all_cuda_source(sources, flags),
+                          .is_program = true};
   std::vector<std::string>& words = compilation.flags;
   // AddressSanitizer's library must be the first that a program loads, although the program calls none of it.
   if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed,-lasan"});

@@ -57,7 +57,8 @@ std::string Finding::message() const {
   for (const Note& note : notes) {
     if (note.text.empty()) continue;
     text += separator + note.text;
-    if (note.where.line != 0) text += " (line " + std::to_string(note.where.line) + ")";
+    const std::string file = note.where.file == location().file ? "" : " of " + note.where.file_name();
+    if (note.where.line != 0) text += " (line " + std::to_string(note.where.line) + file + ")";
     separator = "; ";
   }
   text += ".";

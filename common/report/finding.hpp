@@ -44,6 +44,9 @@ struct Location {
   std::string file;  ///< Empty when unknown.
   int line = 0;      ///< Counted from 1; 0 when unknown.
 
+  /// The file without its folders.
+  [[nodiscard]] std::string file_name() const { return file.substr(file.rfind('/') + 1); }
+
   /// Whether both are the same.
   bool operator==(const Location&) const = default;
   /// Orders by file, and then by line.

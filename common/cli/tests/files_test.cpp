@@ -65,6 +65,19 @@ TEST_CASE_FIXTURE(Student, "an error that only ptxas sees is a finding too") {
   check_finding(submit(answer.text()), "compile-error", "too much shared data");
 }
 
+TEST_CASE_FIXTURE(Student, "a name that C++20 or a header has taken is to be renamed") {
+  const std::string lerp = "__device__ float lerp(float a, float b, float t) { return a + t * (b - a); }\n";
+  const Reply reply = submit(lerp + Answer{.store = "if (i < n) out[i] = lerp(0.0f, in[i], alpha);"}.text());
+  check_finding(reply, "compile-error", "The header cmath declares `lerp` too");
+  check_finding(reply, "compile-error", "always built as C++20: here, rename yours");
+  check_finding(submit(Answer{.first = "int requires = 1;"}.text()), "compile-error", "-std=c++17");
+
+  const Reply in_any_standard = submit("struct float3 {};\n" + Answer{}.text());
+  check_finding(in_any_standard, "compile-error", "vector_types.h declares `float3` too");
+  CHECK(in_any_standard.out.find("C++17") == std::string::npos);
+  CHECK(submit("int twice;\nfloat twice;\n" + Answer{}.text()).out.find("The header") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Student, "a wrong solve is blamed on its line, and the right one is shown") {
   const std::string right = "void solve(const float* input, float* output, float alpha, int n)";
   for (const std::string head :

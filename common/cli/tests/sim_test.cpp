@@ -60,6 +60,29 @@ TEST_CASE_FIXTURE(Student, "the report holds each launch, and findings go to sta
   CHECK(Json::parse(read("r.json"))["findings"][0]["kind"] == "out-of-bounds");
 }
 
+TEST_CASE_FIXTURE(Student, "a program that is C++17 and not C++20 is told which flag it needs") {
+  write("mix.cu",
+        "inline __host__ __device__ float lerp(float a, float b, float t) { return a + t * (b - a); }\n"
+        "int main() {}");
+  const Reply reply = type("warpschool sim mix.cu");
+  CHECK(reply.status == 1);
+  CHECK(reply.err == Holding{"declares `lerp` too"});
+  CHECK(reply.err == Holding{"unless you add -std=c++17"});
+  CHECK(type("warpschool sim mix.cu -std=c++17").status == 0);
+}
+
+TEST_CASE_FIXTURE(Student, "a library call in a template is unsupported, at its line") {
+  write("plan.cu", R"(extern "C" int cufftDestroy(int plan);
+template <class T> struct Plan {
+  int close() { return cufftDestroy(sizeof(T)); }
+};
+int main() { return Plan<float>().close(); })");
+  CHECK(type("warpschool sim --report r.json plan.cu").status == 2);
+  const Json finding = Json::parse(read("r.json"))["findings"][0];
+  CHECK(finding["kind"] == "unsupported");
+  CHECK(finding["line"] == 3);
+}
+
 TEST_CASE_FIXTURE(Student, "--budget decides when a kernel counts as hung") {
   write("count.cu",
         "__global__ void count() { for (volatile int i = 0; i < 1000000; i = i + 1) {} }\n"

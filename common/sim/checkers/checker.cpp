@@ -91,8 +91,8 @@ std::string Checker::name_of(const Label& memory) const {
   if (!memory.name.empty()) return fmt::format("{}`{}`", adjective_for(memory.space), memory.name);
   const report::Location origin = diagnostics.locate(memory.allocated_at);
   if (origin.line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
-  return fmt::format("the {}buffer {}from line {}", adjective_for(memory.space),
-                     pointer_named_in(report::source_line(origin)), origin.line);
+  return fmt::format("the {}buffer {}from line {} of {}", adjective_for(memory.space),
+                     pointer_named_in(report::source_line(origin)), origin.line, origin.file_name());
 }
 
 std::string Checker::element_of(const Label& memory, int64_t offset, size_t width) const {

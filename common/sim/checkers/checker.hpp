@@ -30,10 +30,10 @@ class Checker : public Observer {
   /// "thread 5 of block 2", for a thread of the running kernel; or the runtime call; or "the host".
   [[nodiscard]] std::string who(const Actor& actor) const;
 
-  /// "shared `sums`", "`output`" or "the buffer `partial` from line 12".
+  /// "shared `sums`", "`output`" or "the buffer `partial` from line 12 of sum.cu".
   [[nodiscard]] std::string name_of(const Label& memory) const;
 
-  /// "shared `sums[64]`", or "element 64 of the buffer from line 12", for an access of this width.
+  /// "shared `sums[64]`", or "element 64 of a buffer", for an access of this width.
   [[nodiscard]] std::string element_of(const Label& memory, int64_t offset, size_t width) const;
 
   Diagnostics& diagnostics;  ///< Where findings go.

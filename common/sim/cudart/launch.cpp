@@ -72,6 +72,15 @@ void check(const Launch& launch, const KernelLimits& limits) {
                   fmt::format("the block has {} threads, and the kernel's __launch_bounds__ allow {}",
                               block.count(), limits.most_threads));
   }
+  if (const int registers = launch.kernel->machine_registers;
+      std::cmp_greater(block.count(), spec().resident_threads(registers))) {
+    refuse_launch(
+        cudaErrorLaunchOutOfResources,
+        fmt::format("each thread of `{}` needs {} registers, so an SM's {} are enough for a block of {} "
+                    "threads, and this one has {}",
+                    launch.work.name, registers, spec().registers_per_sm, spec().resident_threads(registers),
+                    block.count()));
+  }
   if (launch.work.dynamic_shared_bytes > limits.most_dynamic_shared_bytes) {
     refuse_launch(cudaErrorInvalidValue,
                   fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
@@ -122,8 +131,9 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
                          .dynamic_shared_bytes = wanted.shared_bytes}};
   check(launch, limits);
   launch.resident_blocks =
-      spec().sm_count *
-      spec().resident_blocks(launch.work.block.count(), limits.static_shared_bytes + wanted.shared_bytes);
+      spec().sm_count * spec().resident_blocks(launch.work.block.count(),
+                                               limits.static_shared_bytes + wanted.shared_bytes,
+                                               kernel.machine_registers);
   if (wanted.is_cooperative && launch.work.grid.count() > launch.resident_blocks) {
     refuse_launch(cudaErrorCooperativeLaunchTooLarge,
                   fmt::format("all {} blocks of a cooperative launch must run at once, and the card holds {}",
@@ -215,8 +225,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
     cudaFuncAttributes attributes{};
     attributes.sharedSizeBytes = limits_of(kernel).static_shared_bytes;
     attributes.maxDynamicSharedSizeBytes = static_cast<int>(limits_of(kernel).most_dynamic_shared_bytes);
-    attributes.maxThreadsPerBlock = static_cast<int>(limits_of(kernel).most_threads);
-    attributes.numRegs = spec().registers_per_sm / spec().threads_per_block;
+    attributes.maxThreadsPerBlock = std::min(static_cast<int>(limits_of(kernel).most_threads),
+                                             spec().resident_threads(kernel.machine_registers));
+    attributes.numRegs = kernel.machine_registers != 0 ? kernel.machine_registers
+                                                       : spec().registers_per_sm / spec().threads_per_block;
     attributes.ptxVersion = kernel.unit->module.architecture;
     attributes.binaryVersion = spec().compute_capability;
     give(result, attributes);
@@ -244,8 +256,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    unsigned) {
   return api(__func__, [&](const Actor&) {
     require(threads > 0, "the block has no threads");
-    give(blocks,
-         spec().resident_blocks(threads, limits_of(kernel_at(function)).static_shared_bytes + shared_bytes));
+    Function& kernel = kernel_at(function);
+    give(blocks, spec().resident_blocks(threads, limits_of(kernel).static_shared_bytes + shared_bytes,
+                                        kernel.machine_registers));
   });
 }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "report/journal.hpp"
+#include "sim/ptx/cubin.hpp"
 #include "sim/ptx/fatbin.hpp"
 
 namespace warpschool::sim {
@@ -45,12 +46,16 @@ std::string contents_of(const char* file) {
   return std::move(bytes).str();
 }
 
+std::string_view fatbin_of(const FatbinWrapper& wrapper) {
+  const char* file = std::getenv(report::fatbin_variable);
+  if (file == nullptr) return ptx::fatbin_at(wrapper.fatbin);
+  static const auto* const substitute = new std::string(contents_of(file));
+  return *substitute;
+}
+
 std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
-  if (const char* file = std::getenv(report::fatbin_variable)) {
-    static const auto* const substitute = new std::string(contents_of(file));
-    return {ptx::find_ptx(*substitute)};
-  }
-  if (wrapper.version != 2) return {ptx::find_ptx(ptx::fatbin_at(wrapper.fatbin))};
+  if (wrapper.version != 2 || std::getenv(report::fatbin_variable) != nullptr)
+    return {ptx::find_ptx(fatbin_of(wrapper))};
   std::vector<std::string_view> texts;
   for (const void* const* part = wrapper.linked; *part != nullptr; ++part) {
     try {
@@ -63,10 +68,24 @@ std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
   return texts;
 }
 
+/// A `-G` build needs many more registers than the code that a GPU will get, so its counts are left unknown.
+void count_registers(const Binary& binary) {
+  if (binary.units.empty() || binary.units.front()->module.is_debug) return;
+  const std::string_view cubin =
+      ptx::find_cubin(fatbin_of(*binary.wrapper), binary.units.front()->module.architecture);
+  for (const auto& [name, registers] : ptx::register_counts(cubin)) {
+    for (const Unit* unit : binary.units) {
+      const Symbol* symbol = unit->find(name);
+      if (symbol != nullptr && symbol->function != nullptr) symbol->function->machine_registers = registers;
+    }
+  }
+}
+
 void load_binary(Binary& binary) {
   if (const char* file = std::getenv(report::debug_build_variable))
     runtime().program.borrow_shapes(ptx::find_ptx(ptx::first_fatbin_in(contents_of(file))));
   binary.units = runtime().program.load(texts_of(*binary.wrapper));
+  count_registers(binary);
   for (const Unit* unit : binary.units) {
     for (const ptx::Variable& variable : unit->module.variables) {
       if (variable.initializers.empty()) continue;

@@ -36,10 +36,19 @@ struct DeviceSpec {
   /// The shared memory that a block can have once its kernel has opted in.
   [[nodiscard]] size_t opt_in_shared_bytes() const { return shared_bytes_per_sm - reserved_shared_bytes; }
 
+  /// How many threads one SM holds at once if each needs so many registers, or an unknown number for 0. A
+  /// thread gets its registers 8 at a time, and each quarter of the SM holds whole warps.
+  [[nodiscard]] int resident_threads(int registers) const {
+    if (registers == 0) return threads_per_sm;
+    constexpr int quarters = 4;
+    const int for_a_warp = (registers + 7) / 8 * 8 * warp_size;
+    return std::min(threads_per_sm, registers_per_sm / quarters / for_a_warp * quarters * warp_size);
+  }
+
   /// How many blocks of this size one SM holds at once.
-  [[nodiscard]] int resident_blocks(uint64_t threads, size_t shared_bytes) const {
+  [[nodiscard]] int resident_blocks(uint64_t threads, size_t shared_bytes, int registers = 0) const {
     const uint64_t warps = (threads + warp_size - 1) / warp_size;
-    uint64_t blocks = std::min<uint64_t>(blocks_per_sm, threads_per_sm / warp_size / warps);
+    uint64_t blocks = std::min<uint64_t>(blocks_per_sm, resident_threads(registers) / warp_size / warps);
     if (shared_bytes != 0)
       blocks = std::min(blocks, shared_bytes_per_sm / (shared_bytes + reserved_shared_bytes));
     return static_cast<int>(blocks);

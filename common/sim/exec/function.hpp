@@ -33,6 +33,7 @@ struct Function {
   Unit* unit = nullptr;                   ///< The module that defines it.
   const ptx::Function* syntax = nullptr;  ///< As it was parsed.
   size_t number = 0;                      ///< Among all the program's functions.
+  int machine_registers = 0;              ///< What ptxas gives each thread of a kernel; 0 if unknown.
 
   std::vector<Instruction> code;    ///< The last one always leaves.
   std::vector<Register> constants;  ///< The numbers that its instructions use.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <utility>
 
 #include "sim/ptx/syntax.hpp"
 
@@ -31,6 +32,7 @@ struct EntryHeader {
 
 constexpr uint32_t fatbin_magic = 0xBA55ED50;
 constexpr uint16_t ptx_entry = 1;
+constexpr uint16_t cubin_entry = 2;
 
 /// Reads a header and its payload from the front of `bytes`, and moves past both.
 template <class Header>
@@ -79,6 +81,16 @@ std::string_view find_ptx(std::string_view fatbin) {
   if (!text.empty()) return text;
   throw ParseError(any_compressed ? "its PTX is compressed; build it with --no-compress"
                                   : "it holds no PTX; build it with -arch=sm_75");
+}
+
+std::string_view find_cubin(std::string_view fatbin, int architecture) {
+  for (std::string_view entries = take<FileHeader>(fatbin).second; !entries.empty();) {
+    const auto [entry, payload] = take<EntryHeader>(entries);
+    if (entry.kind == cubin_entry && entry.compressed_size == 0 &&
+        std::cmp_equal(entry.architecture, architecture))
+      return payload;
+  }
+  return {};
 }
 
 }  // namespace warpschool::ptx

@@ -16,4 +16,8 @@ std::string_view first_fatbin_in(std::string_view library);
 /// @throws ParseError if the bytes are damaged, or hold no PTX, or only compressed PTX.
 std::string_view find_ptx(std::string_view fatbin);
 
+/// The machine code for an architecture, such as 75; empty if the fat binary has none, or only compressed.
+/// @throws ParseError if the bytes are damaged.
+std::string_view find_cubin(std::string_view fatbin, int architecture);
+
 }  // namespace warpschool::ptx

@@ -9,6 +9,9 @@ target_link_libraries(scenario_judge PRIVATE warpschool_report warpschool_doctes
 function(add_scenarios source build flag)
   cmake_path(GET source STEM stem)
   set(name ${stem}_${build})
+  if(stem STREQUAL "registers")
+    list(APPEND flag -code=compute_75,sm_75)  # The others spare themselves ptxas, which counts the registers.
+  endif()
   add_simulated_program(${name} "${source}" -g "-I${PROJECT_SOURCE_DIR}/common" ${flag})
   target_link_libraries(${name} PRIVATE scenario_main)
   add_test(NAME sim.${stem}.${build} COMMAND scenario_judge)

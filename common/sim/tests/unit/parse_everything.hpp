@@ -2,6 +2,7 @@
 /// The parsers' whole job on bytes of unknown origin, for the tests and the fuzzer.
 #pragma once
 
+#include "sim/ptx/cubin.hpp"
 #include "sim/ptx/declared_arrays.hpp"
 #include "sim/ptx/fatbin.hpp"
 #include "sim/ptx/parser.hpp"
@@ -13,6 +14,7 @@ namespace warpschool::ptx {
 inline bool parse_everything(std::string_view bytes) {
   try {
     const bool is_fatbin = bytes.starts_with("\x50\xed");
+    if (is_fatbin) register_counts(find_cubin(bytes, 75));
     const Module module = parse_module(is_fatbin ? find_ptx(bytes) : bytes);
     for (const Function& function : module.functions) parse_body(function.body);
     declared_arrays(module);

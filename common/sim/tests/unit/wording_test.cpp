@@ -41,9 +41,10 @@ TEST_CASE("a buffer takes its name from the line that allocates it") {
   WatchedDevice watched;
   constexpr int line = __LINE__;  // cudaMalloc((void**)&partial, 100);
   const Region buffer({.allocated_at = watched.device.lines.id_of(__FILE__, line)}, 100);
-  CHECK(message_for(watched, BadAccess::Reason::misaligned, buffer, 20, 16)
-            .starts_with(
-                fmt::format("misaligned 16-byte access to the buffer `partial` from line {}: ", line)));
+  CHECK(
+      message_for(watched, BadAccess::Reason::misaligned, buffer, 20, 16)
+          .starts_with(fmt::format(
+              "misaligned 16-byte access to the buffer `partial` from line {} of wording_test.cpp: ", line)));
 }
 
 }  // namespace
