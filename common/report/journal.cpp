@@ -78,6 +78,7 @@ void record_warning(const Finding& warning) {
     std::fputs(("\n" + warning_text(warning, wants_colour(stderr))).c_str(), stderr);
 }
 
+void record_likely_cause(const std::string& advice) { append("likely_cause", advice); }
 void record(const Launch& launch) { append("launch", launch); }
 void record(const Workload& workload) { append("workload", workload); }
 void record_transfer() { append("transfer", true); }
@@ -110,7 +111,11 @@ void JournalReader::take(const std::string& line) {
     return finding;
   };
   if (entry.contains("finding")) {
-    journal_.findings.push_back(with_case(entry["finding"].get<Finding>()));
+    Finding& finding = journal_.findings.emplace_back(with_case(entry["finding"].get<Finding>()));
+    if (finding.kind == Kind::wrong_answer && !likely_cause_.empty())
+      finding.advice = finding.advice.empty() ? likely_cause_ : likely_cause_ + ' ' + finding.advice;
+  } else if (entry.contains("likely_cause")) {
+    entry["likely_cause"].get_to(likely_cause_);
   } else if (entry.contains("warning")) {
     journal_.warnings.push_back(with_case(entry["warning"].get<Finding>()));
   } else if (entry.contains("held")) {
@@ -128,6 +133,7 @@ void JournalReader::take(const std::string& line) {
     in_case_ = true;
   } else if (entry.contains("case_end") && in_case_) {
     journal_.cases.back().passed = entry["case_end"].get<bool>();
+    likely_cause_.clear();
     in_case_ = false;
   } else if (entry.contains("result")) {
     entry["result"].get_to(journal_.result);

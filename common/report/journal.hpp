@@ -60,6 +60,8 @@ struct Journal {
 void record(const Finding& finding);
 /// Records a warning, or prints it in the same way.
 void record_warning(const Finding& warning);
+/// Records advice that goes first if the running case turns out to have a wrong answer.
+void record_likely_cause(const std::string& advice);
 /// Records a launch's counters.
 void record(const Launch& launch);
 /// Records the problem that is about to be counted.
@@ -104,6 +106,7 @@ class JournalReader {
   void take(const std::string& line);
 
   std::filesystem::path file_;
+  std::string likely_cause_;  ///< For the running case.
   uintmax_t position_ = 0;
   bool in_case_ = false;
   Journal journal_;

@@ -1,5 +1,7 @@
 /// @file
-/// Threads of a block that wait at different barriers.
+/// Threads of a block that wait at different barriers, or that skip one.
+#include <set>
+
 #include "sim/checkers/checker.hpp"
 
 namespace warpschool::sim {
@@ -19,6 +21,21 @@ class Barriers : public Checker {
          "Every thread of a block that has not exited must reach the same __syncthreads(). Otherwise a GPU "
          "may hang, or pair up barriers that do not belong together. Move the barrier out of the branch."});
   }
+
+  void on_barrier_skipped(const Actor& waiting, int absent_thread) override {
+    if (!skipped_.insert(waiting.line).second) return;
+    diagnostics.warn(
+        {Kind::barrier_divergence,
+         "some threads of a block skip a barrier",
+         {note(waiting.line, fmt::format("{} waits here, and {} has gone past it to the end of the kernel",
+                                         who(waiting), who({.block = waiting.block, .thread = absent_thread})))},
+         "CUDA allows __syncthreads() under a condition only if all threads of the block agree on it. Current "
+         "GPUs count a thread that has exited as arrived, so this works until a later barrier is added. Move "
+         "the barrier out of the branch, or give all threads the same number of iterations."});
+  }
+
+ private:
+  std::set<LineId> skipped_;
 };
 
 const RegisterChecker<Barriers> barriers;

@@ -2,6 +2,10 @@
 /// Names for threads and memory.
 #include "sim/checkers/checker.hpp"
 
+#include <fmt/ranges.h>
+
+#include <set>
+
 #include "report/text.hpp"
 
 namespace warpschool::sim {
@@ -58,6 +62,15 @@ const char* verb_for(Action action) {
 size_t element_size(const Label& memory, size_t width) {
   if (memory.element_size != 0) return memory.element_size;
   return width <= sizeof(double) ? width : 0;  // A wider access may be a vector of anything.
+}
+
+std::string advice_on_aliases(const Label& memory) {
+  const std::set<std::string> names(memory.aliases.begin(), memory.aliases.end());
+  if (names.size() < 2) return "";
+  return fmt::format(
+      "The extern __shared__ arrays `{}` are one: each starts at the first byte of dynamic shared memory. If "
+      "they are in use at the same time, declare one, and let a pointer to its second part stand for the other.",
+      fmt::join(names, "` and `"));
 }
 
 std::vector<MakeChecker>& checker_makers() {

@@ -48,6 +48,9 @@ const char* verb_for(Action action);
 /// The size in bytes of the elements in which to count an access of this width; 0 to count in bytes.
 size_t element_size(const Label& memory, size_t width);
 
+/// What to know if this is dynamic shared memory that the kernel declares under several names; or "".
+std::string advice_on_aliases(const Label& memory);
+
 /// Makes a checker.
 using MakeChecker = std::unique_ptr<Checker> (*)(Diagnostics&);
 

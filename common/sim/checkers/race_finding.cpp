@@ -133,6 +133,8 @@ void RaceReporter::report_race(const RaceDetails& race) {
   }
   report::Finding finding{
       Kind::data_race, "data race on " + element, {note_on(earlier), note_on(later)}, advice_for(race)};
+  if (const std::string aliases = advice_on_aliases(race.memory); !aliases.empty())
+    finding.advice += " " + aliases;
   if (blames_block_fence(race))
     finding.notes.push_back(note(race.block_fence, "this fence is only for its own block"));
   diagnostics.add(finding);

@@ -10,8 +10,11 @@ const char* unwritten_advice(const Label& memory) {
     return "Shared memory starts with whatever the last block left there, which may be NaN, and NaN times "
            "zero is still NaN. Write every element that is read, also where a thread has no data.";
   }
-  if (memory.space == Space::local)
-    return "A local array starts with whatever was there before. Give each element a value first.";
+  if (memory.space == Space::local) {
+    return "Each thread has its own copy of an array that is declared without __shared__, and never sees what "
+           "the others store in theirs. If the block should share it, declare it __shared__. If not, give "
+           "each element a value first.";
+  }
   return "Device memory is not cleared for you: neither a new buffer nor an output. It often holds zeros by "
          "luck. Write it first, in a kernel or with cudaMemset.";
 }
@@ -43,7 +46,7 @@ class UndefinedValues : public Checker {
                 "use of a variable that has no value",
                 {at_origin("uses a variable that it has not assigned")},
                 "A variable starts with whatever its register held, and the optimiser may assume anything "
-                "about it. Give it a value on every path, best where it is declared."};
+                "about it. Give it a value on every path, best where it is declared. If one thread sets it for the whole block, declare it __shared__."};
       case Origin::Cause::unwritten_memory:
         return {Kind::uninitialized_read,
                 fmt::format("read of {} before it is written", name_of(origin.memory)),
@@ -51,6 +54,20 @@ class UndefinedValues : public Checker {
                     "reads {}, which nothing has written",
                     element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width)))},
                 unwritten_advice(origin.memory)};
+      case Origin::Cause::copy_in_flight:
+      case Origin::Cause::read_before_wait: {
+        const std::string element = element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width);
+        report::Finding finding{
+            Kind::data_race,
+            fmt::format("read of {} before its copy has arrived", name_of(origin.memory)),
+            {note(origin.copied_at, "this copy to " + element + " has not been waited for")},
+            "From compute capability 8.0 on the copy runs in the background, and __syncthreads() does not wait for "
+            "it. Close its group with __pipeline_commit(), and call __pipeline_wait_prior(n), which leaves only the "
+            "newest n groups in flight. If other threads read the values, a barrier must follow the wait."};
+        if (origin.cause == Origin::Cause::read_before_wait)
+          finding.notes.insert(finding.notes.begin(), at_origin("reads " + element));
+        return finding;
+      }
       default:
         return {Kind::warp_mask,
                 "shuffle from a lane that takes no part",

@@ -171,12 +171,22 @@ struct BadAccess {
   uint64_t address;      ///< Its first byte.
   size_t width;          ///< In bytes; 0 when unknown.
   const Region* region;  ///< The region that it was meant for, if any.
+  bool may_be_signed_byte = false;  ///< The code that formed the address widens a signed byte somewhere.
+};
+
+/// A subscript that lies outside its dimension, in an access that still lies inside the array.
+struct RowOverrun {
+  Actor actor;         ///< Whose.
+  const Label& array;  ///< What it touches.
+  uint64_t offset;     ///< Where in it.
+  int64_t index;       ///< The subscript.
+  size_t length;       ///< Of that dimension.
 };
 
 /// Where an undefined value came from.
 struct Origin {
   /// The ways in which one arises.
-  enum class Cause { unset_variable, unwritten_memory, absent_lane };
+  enum class Cause { unset_variable, unwritten_memory, absent_lane, copy_in_flight, read_before_wait };
 
   Cause cause = Cause::unset_variable;  ///< How it arose.
   Actor actor;                          ///< The first to meet it at that line.
@@ -187,6 +197,7 @@ struct Origin {
   size_t width = 0;                     ///< For unwritten memory: how many bytes.
   int source_lane = 0;                  ///< For an absent lane: which.
   bool source_is_live = false;          ///< For an absent lane: it is running, but outside the mask.
+  LineId copied_at = no_line;  ///< For memory that an asynchronous copy has yet to fill: that copy.
 };
 
 /// An undefined value comes to matter.
@@ -325,6 +336,10 @@ class Observer {
   virtual void on_race(const Race&) {}
   /// An undefined value matters. The program goes on.
   virtual void on_undefined_use(const UndefinedUse&) {}
+  /// A subscript leads from one row into another. The program goes on.
+  virtual void on_row_overrun(const RowOverrun&) {}
+  /// A block passes the barrier at this line without a thread that went round it and has exited.
+  virtual void on_barrier_skipped(const Actor& /*waiting*/, int /*absent_thread*/) {}
 
   /// An access cannot be carried out. This and the events below end the kernel.
   virtual void on_bad_access(const BadAccess&) {}

@@ -35,6 +35,7 @@ struct Label {
   size_t end = 0;           ///< The offset after the last byte that may be used.
   bool is_dynamic = false;  ///< Shared memory whose size the launch gives.
   std::vector<size_t> extents;  ///< {32, 33} for `tile[32][33]`; empty for one dimension, or when unknown.
+  std::vector<std::string> aliases;  ///< For dynamic shared memory: the kernel's `extern __shared__` arrays.
 };
 
 /// What the race detector remembers of a region. It lives in the region, where an access finds it at once.

@@ -28,12 +28,18 @@ std::optional<BadAccess::Reason> objection(const Region* region, uint64_t addres
   return std::nullopt;
 }
 
+/// The function that forms an address may hand it to another, such as atomicAdd.
+bool has_widened_signed_byte(const Frame* frame) {
+  while (frame != nullptr && !frame->function->widens_signed_bytes) frame = frame->caller;
+  return frame != nullptr;
+}
+
 Region& checked_region(Step& step, int lane, uint64_t address, size_t width, Action action) {
   Region* region = step.executor.region_near(address, step.block, step.warp);
   if (const auto reason = objection(region, address, width, action, step.instruction->space)) [[unlikely]] {
     step.executor.device().announce(
         &Observer::on_bad_access,
-        BadAccess{*reason, Actor::in(step.place(), lane), action, address, width, region});
+        BadAccess{*reason, Actor::in(step.place(), lane), action, address, width, region, has_widened_signed_byte(step.path.frame)});
     throw KernelFault{*reason == BadAccess::Reason::misaligned ? KernelFault::Kind::misaligned_address
                                                                : KernelFault::Kind::illegal_address};
   }

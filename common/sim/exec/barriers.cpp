@@ -14,6 +14,34 @@ bool at_same_barrier(const Path& one, const Path& other) {
   return &one.previous() == &other.previous() && one.frame->call_chain == other.frame->call_chain;
 }
 
+/// Whether a lane's last `return` lies before the barrier at which this path waits, or before a call that led
+/// there.
+bool has_returned_before(const Warp& warp, int lane, const Path& waiting) {
+  if (!has_lane(warp.returned, lane)) return false;
+  const Instruction* from = warp.returned_before[lane];
+  uint32_t next = waiting.next;
+  for (const Frame* frame = waiting.frame; frame != nullptr; next = frame->return_to, frame = frame->caller) {
+    const Instruction* code = frame->function->code.data();
+    if (std::less_equal<>()(code, from) && std::less<>()(from, code + next)) return true;
+  }
+  return false;
+}
+
+/// Looks for a thread that has exited by another way than an early return. Only a `-G` build tells them apart.
+void look_for_skipping_thread(const Step& first) {
+  if (!first.path.frame->function->unit->module.is_debug || first.place().line == no_line) return;
+  const auto threads = static_cast<int>(first.executor.launch.work.block.count());
+  for (const Warp& warp : first.block.warps) {
+    for (LaneMask gone = ~warp.live; gone != 0; gone &= gone - 1) {
+      const int thread = warp.number * warp_size + first_lane(gone);
+      if (thread >= threads) return;
+      if (has_returned_before(warp, first_lane(gone), first.path)) continue;
+      return first.executor.device().announce(&Observer::on_barrier_skipped,
+                                              Actor::in(first.place(), first_lane(first.lanes)), thread);
+    }
+  }
+}
+
 uint32_t operand_of(const Step& step, int n) {
   return from_bits<uint32_t>(step.in(n).bits[first_lane(step.lanes)]);
 }
@@ -51,6 +79,7 @@ void pass_barrier(const Step& first) {
       step.instruction->finish(step);
     }
   }
+  look_for_skipping_thread(first);
   first.executor.announce(&Observer::on_barrier, first.place());
   for (Warp& warp : block.warps) warp.wake(Path::State::at_barrier);
   block.arrived = block.arrived_true = 0;

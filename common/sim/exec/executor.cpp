@@ -78,6 +78,8 @@ Block& Executor::start_block(uint64_t number) {
     const uint64_t lanes = launch.work.block.count() - warp.number * warp_size;
     warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;
     warp.polls = {};
+    warp.copies.clear();
+    warp.returned = 0;
   }
   return block;
 }

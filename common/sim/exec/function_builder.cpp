@@ -6,6 +6,7 @@
 
 #include "sim/exec/decoder.hpp"
 #include "sim/exec/flow.hpp"
+#include "sim/exec/instrumentation.hpp"
 #include "sim/exec/provenance.hpp"
 #include "sim/exec/read_modify_write.hpp"
 #include "sim/exec/register_allocation.hpp"
@@ -55,7 +56,10 @@ void FunctionBuilder::build() {
       symbols_[variable.name] = program_.define(*function_.unit, variable);
     }
   }
-  if (function_.unit->module.is_debug) split_stack();
+  if (function_.unit->module.is_debug) {
+ split_stack();
+ instrument(body_, *function_.unit);
+ }
 
   body_.statements.push_back({.opcode = "ret"});
   LineId line = no_line;
@@ -68,6 +72,7 @@ void FunctionBuilder::build() {
     instruction.kind = kind_of(statement);
     instruction.provenance_rule = provenance_rule_of(statement);
     instruction.trusts_warp = is_in_cooperative_groups(statement.position);
+    function_.widens_signed_bytes |= !statement.modifiers.empty() && statement.modifiers.back() == "s8";
   }
   analyse_flow(function_.code);
   mark_read_modify_writes(body_.statements, function_.code);

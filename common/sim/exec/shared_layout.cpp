@@ -47,14 +47,14 @@ SharedLayout::SharedLayout(Program& program, Function& kernel) {
     const SharedVariable& variable = program.shared_variables[number];
     if (variable.label.is_dynamic) {
       dynamic.alignment = std::max(dynamic.alignment, variable.alignment);
-      dynamic_names.push_back(variable.label.name);
+      dynamic.label.aliases.push_back(variable.label.name);
       continue;
     }
     entry = entries.size();
     entries.push_back({variable, static_cast<uint32_t>(rounded_up(end, variable.alignment))});
     end = entries.back().offset + variable.label.end;
   }
-  if (!dynamic_names.empty()) {
+  if (!dynamic.label.aliases.empty()) {
     end = rounded_up(end, dynamic.alignment);
     entries.push_back({dynamic, static_cast<uint32_t>(end)});
   }

@@ -39,7 +39,6 @@ struct SharedLayout {
   [[nodiscard]] size_t entry_for(uint32_t offset, Provenance provenance) const;
 
   std::vector<Entry> entries;              ///< By offset. All `extern __shared__` arrays share the last.
-  std::vector<std::string> dynamic_names;  ///< The names of those arrays.
   size_t static_bytes = 0;                 ///< All but dynamic shared memory, with its padding.
   std::vector<Register> addresses;         ///< The registers of Bank::shared.
 };

@@ -48,6 +48,17 @@ struct Exchange {
   PerLane<LaneMask> masks{};  ///< Each lane's mask.
 };
 
+/// One lane's `__pipeline_memcpy_async`, which it has not waited for.
+struct PendingCopy {
+  int lane = 0;                      ///< Whose.
+  Region* region = nullptr;          ///< The shared memory that it fills.
+  size_t offset = 0;                 ///< Where in it.
+  size_t bytes = 0;                  ///< How much of it.
+  uint64_t commits = 0;              ///< How many groups the lane has closed since.
+  Taint in_flight = defined;         ///< What marks those bytes until the wait.
+  std::array<Taint, 16> arriving{};  ///< Their taints after it.
+};
+
 /// 32 threads of a block.
 struct Warp {
   int number = 0;                   ///< Within its block.
@@ -57,6 +68,11 @@ struct Warp {
   std::vector<Region*> stack;       ///< The local variable in each slot of the local window, or null.
   Exchange exchange;                ///< For shuffles and votes.
   std::array<uint64_t, 8> polls{};  ///< Hashes of what recent atomic and volatile reads saw.
+
+  // The rest is only for a `-G` build; see instrumentation.hpp.
+  std::vector<PendingCopy> copies;  ///< In the order in which they began.
+  LaneMask returned = 0;            ///< The lanes that have run a `return` statement.
+  PerLane<const Instruction*> returned_before{};  ///< The last one lies before its function's code from here on.
 
   /// Adds a path, or merges it with one that is at the same place.
   void park(const Path& path) {

@@ -14,8 +14,16 @@ Taint taint_in_use(const Step& step, const Register& value, int lane) {
 
 Taint taint_of_load(const Step& step, int lane, const Region& region, size_t offset, size_t width) {
   const Taint taint = region.taints.of_value(offset, width);
-  if (taint != never_written) return taint;
-  return new_taint(step, lane, Origin::Cause::unwritten_memory, region.label.name, [&](Origin& origin) {
+  if (taint == defined) return taint;
+  LineId copied_at = no_line;
+  if (taint != never_written) {
+    const Origin& earlier = step.executor.device_state().origins[taint];
+    if (earlier.cause != Origin::Cause::copy_in_flight) return taint;
+    copied_at = earlier.copied_at;
+  }
+  const auto cause = taint == never_written ? Origin::Cause::unwritten_memory : Origin::Cause::read_before_wait;
+  return new_taint(step, lane, cause, region.label.name, [&](Origin& origin) {
+    origin.copied_at = copied_at;
     origin.memory = region.label;
     origin.offset = offset % region.size;  // A local region holds one copy for each lane.
     origin.width = width;

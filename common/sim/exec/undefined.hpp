@@ -22,7 +22,7 @@ Taint new_taint(const Step& step, int lane, Origin::Cause cause, const std::stri
 /// A lane's taint when this instruction uses it. If it has never been assigned, this is its origin.
 Taint taint_in_use(const Step& step, const Register& value, int lane);
 
-/// The taint of a value that a lane loads. If its bytes have never been written, this is its origin.
+/// The taint of a value that a lane loads. If nothing has written its bytes yet, this is its origin.
 /// @param step   The load.
 /// @param lane   The lane.
 /// @param region What it loads from.

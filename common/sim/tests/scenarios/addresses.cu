@@ -8,6 +8,7 @@ __global__ void store_at(int* data, long long index) {
 SCENARIO(last_element, "pass") { store_at<<<1, 1>>>(filled(100), 99); }
 SCENARIO(past_end, "out-of-bounds") { store_at<<<1, 1>>>(filled(100), 100); }
 SCENARIO(before_start, "out-of-bounds") { store_at<<<1, 1>>>(filled(100), -1); }
+// says: an unsigned number that has gone below zero
 SCENARIO(far_away, "out-of-bounds") { store_at<<<1, 1>>>(filled(100), 0xffffffffLL); }
 SCENARIO(null_pointer, "bad-pointer") { store_at<<<1, 1>>>(nullptr, 5); }
 SCENARIO(host_pointer, "bad-pointer") {
@@ -138,3 +139,34 @@ SCENARIO(variable_after_a_local_array, "pass") {
   array_beside_a_vector<<<1, 1>>>(reinterpret_cast<int4*>(out), 3);
   EXPECT(on_host(out, 4) == std::vector{3, 3, 3, 3});
 }
+
+template <class Index>
+__global__ void find_share(const char* data, char* out, int block, int n, int blocks) {
+  *out = data[static_cast<Index>(block) * n / blocks];  // blame: product_overflows
+}
+template <class Index>
+void find_share_with() {
+  find_share<Index><<<1, 1>>>(filled<char>(100000), filled<char>(1), 30000, 100000, 40000);
+}
+// says: an int that has overflowed
+SCENARIO(product_overflows, "out-of-bounds") { find_share_with<int>(); }
+SCENARIO(product_in_64_bits, "pass") { find_share_with<long long>(); }
+
+template <class Byte>
+__global__ void count_byte(const Byte* text, unsigned* bins) {
+  atomicAdd(&bins[*text], 1);  // blame: signed_byte_as_index
+}
+template <class Byte>
+void count_high_byte() {
+  count_byte<<<1, 1>>>(filled(1, static_cast<Byte>(0xc3)), filled<unsigned>(256));
+}
+// says: read it as an unsigned char
+SCENARIO(signed_byte_as_index, "out-of-bounds") { count_high_byte<signed char>(); }
+SCENARIO(unsigned_byte_as_index, "pass") { count_high_byte<unsigned char>(); }
+
+__global__ void update_word_around(unsigned short* halves, int index) {
+  atomicCAS(reinterpret_cast<unsigned*>(halves) + index / 2, 0, 1);  // blame: word_around_the_last_half
+}
+// says: Round the array's size up to whole words
+SCENARIO(word_around_the_last_half, "out-of-bounds") { update_word_around<<<1, 1>>>(filled<unsigned short>(7), 6); }
+SCENARIO(halves_padded_to_a_word, "pass") { update_word_around<<<1, 1>>>(filled<unsigned short>(8), 6); }

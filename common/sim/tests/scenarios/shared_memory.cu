@@ -36,8 +36,19 @@ __global__ void cast_after_odd_bytes(double* out, int index) {
   __syncthreads();
   *out = reinterpret_cast<double*>(storage)[index] + before[index];
 }
+// says: Declare it with __align__(8)
 SCENARIO(cast_to_a_wider_type, "misaligned") { cast_after_odd_bytes<1><<<1, 1>>>(unwritten<double>(1), 1); }
 SCENARIO(cast_with_declared_alignment, "pass") { cast_after_odd_bytes<8><<<1, 1>>>(unwritten<double>(1), 1); }
+
+__global__ void two_dynamic_arrays(int places_start) {
+  extern __shared__ double values[];
+  extern __shared__ int places[];
+  values[threadIdx.x] = 1;                 // blame: dynamic_arrays_overlap
+  places[places_start + threadIdx.x] = 2;  // blame: dynamic_arrays_overlap
+}
+// says: `places` and `values` are one
+SCENARIO(dynamic_arrays_overlap, "data-race") { two_dynamic_arrays<<<1, 32, 32 * 12>>>(0); }
+SCENARIO(dynamic_arrays_kept_apart, "pass") { two_dynamic_arrays<<<1, 32, 32 * 12>>>(64); }
 
 /// The two arrays are neighbours, and trade places in each iteration.
 __global__ void ping_pong(int* out, int rounds, int reach) {

@@ -127,6 +127,25 @@ void read_local_table(int written) {
 SCENARIO(local_array, "uninitialized-read") { read_local_table(15); }
 SCENARIO(local_array_filled, "pass") { read_local_table(16); }
 
+template <bool is_shared>
+__global__ void mirror(int* out) {
+  __shared__ int common[64];
+  int own[64];
+  int* tile = is_shared ? common : own;
+  tile[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[out[threadIdx.x]];  // blame: shared_forgotten
+}
+template <bool is_shared>
+void run_mirror() {
+  int* out = on_device(scrambled(64, 64));
+  mirror<is_shared><<<1, 64>>>(out);
+  on_host(out, 64);
+}
+// says: declare it __shared__
+SCENARIO(shared_forgotten, "uninitialized-read") { run_mirror<false>(); }
+SCENARIO(shared_declared, "pass") { run_mirror<true>(); }
+
 struct Padded {
   char tag;
   double value;
