@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 
@@ -93,7 +94,9 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   if (trial.finding || stop.stop_requested()) return trial;
 
   const fs::path folder = (build.device_code.empty() ? build.product : build.device_code).parent_path();
-  const fs::path journal_file = folder / "journal";
+  // The largest cases of one build run side by side, and each needs a journal of its own.
+  const bool is_largest = request.verb == "largest";
+  const fs::path journal_file = folder / (is_largest ? "journal_" + request.arguments.at(1) : "journal");
   report::remove_journal(journal_file);
   Job job{.words = request.wrapper,
           .environment = {{report::journal_variable, journal_file}},
@@ -107,6 +110,8 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   job.is_muted =
       request.verb == "record";  // A flood then takes the same time however slowly we would read it.
   if (request.verb == "profile") job.environment[report::counters_variable] = "1";
+  // Much of a large case's time goes on page faults, unless malloc asks for huge pages.
+  if (is_largest) job.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
   const fs::path trace_file = folder / "trace";
   if (request.is_traced) job.environment[report::trace_variable] = trace_file;
   job.words.insert(job.words.end(), {runner_of(lesson, request.backend), request.verb, build.product});
@@ -123,7 +128,9 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   const report::Journal journal = report::read_journal(journal_file);
   trial.cases = journal.cases;
   trial.sim_warnings = journal.warnings;
+  trial.not_run = journal.not_run;
   trial.result = journal.result;
+  trial.is_out_of_memory = is_too_large || journal.memory_limit.has_value();
   if (fs::exists(trace_file)) trial.trace = read_file(trace_file);
   trial.output = cut_short(outcome.output);
   if (!outcome.timed_out && !is_too_large) {
@@ -142,6 +149,13 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   if (journal.workload && !trial.finding)
     trial.profile = {*journal.workload, journal.launches, journal.transfers};
   return trial;
+}
+
+void look_for_misreading(Finding& finding, const Lesson& lesson, const Build& build) {
+  constexpr std::array symptoms{Kind::wrong_answer, Kind::unwritten_output, Kind::out_of_bounds};
+  if (std::ranges::find(symptoms, finding.kind) == symptoms.end()) return;
+  const Trial trial = run_trial(lesson, build, {Backend::sim, "misreading"});
+  if (!trial.finding && !trial.result.empty()) finding.advice = trial.result;
 }
 
 }  // namespace warpschool

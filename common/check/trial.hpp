@@ -21,6 +21,7 @@ struct Trial {
   Backend backend = Backend::sim;                 ///< Where it ran.
   std::optional<report::Finding> finding;         ///< The first fault, if there was one.
   std::vector<report::CaseResult> cases;          ///< The cases that began.
+  std::vector<report::NotRun> not_run;            ///< Those that were left out or given up.
   std::vector<report::Note> warnings;             ///< The compiler's.
   std::vector<report::Finding> sim_warnings;      ///< The simulator's, each kind once for each line.
   std::string output;                             ///< What the checked code printed, cut short.
@@ -28,6 +29,7 @@ struct Trial {
   std::optional<report::Profile> profile;         ///< The counts of an answer that passed on the simulator.
   std::optional<report::Finding> why_no_profile;  ///< What stopped the counting of an answer that passed.
   bool is_debug = false;                          ///< Whether it was the simulator's -G build.
+  bool is_out_of_memory = false;                  ///< Whether the run met its limit of memory.
   std::string trace;                              ///< The last case's, if the request asked for one.
 
   /// Takes over the simulator's warnings from another run of the same code, without repeating any.
@@ -59,6 +61,10 @@ class Refusal : public Error {
 /// @throws Refusal if the runner will not begin, and MachineFailure if the machine kept it from its work.
 Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& request,
                 const std::stop_token& stop = {});
+
+/// If the failing build is a right answer to another task with the same signature, such as an online judge's,
+/// puts that in place of the finding's advice.
+void look_for_misreading(report::Finding& finding, const Lesson& lesson, const Build& build);
 
 /// The finding for a process that died or left early, and recorded nothing itself.
 report::Finding sudden_end(const Outcome& outcome);

@@ -6,6 +6,7 @@
 
 #include <future>
 
+#include "check/largest_cases.hpp"
 #include "check/occupancy.hpp"
 #include "check/sanitizer.hpp"
 #include "check/source_text.hpp"
@@ -75,47 +76,83 @@ Trial run_optimised(const Lesson& lesson, const Build& build, const RunRequest& 
   return trial;
 }
 
-/// Runs both builds. The optimiser can erase a fault, and the -G build is too slow for the larger cases.
-Trial on_simulator(const Submission& submission, const RunRequest& for_debug,
-                   const RunRequest& for_optimised) {
-  const Lesson& lesson = submission.lesson;
-  const ScratchFolder debug_folder;
-  const ScratchFolder optimised_folder;
-  std::stop_source no_need;
-  std::future<Build> device_code =
-      std::async(policy_for(2), build_device_code, submission, optimised_folder.path(), no_need.get_token());
-  const Build debug_build = build_library(submission, {.debug = true}, debug_folder.path(), {});
-  if (debug_build.failure) {
-    no_need.request_stop();
-    return run_trial(lesson, debug_build, for_debug);
+/// An answer's two builds for the simulator. The optimiser can erase a fault, and the -G build is too slow
+/// for the larger cases.
+class SimulatorBuilds {
+ public:
+  explicit SimulatorBuilds(const Submission& submission) : submission_(submission) {}
+
+  /// Makes and runs both, and returns the trial that tells more.
+  Trial run(const RunRequest& for_debug, const RunRequest& for_optimised) {
+    const Lesson& lesson = submission_.lesson;
+    std::stop_source no_need;
+    std::future<Build> device_code = std::async(policy_for(2), build_device_code, submission_,
+                                                optimised_folder_.path(), no_need.get_token());
+    debug_ = build_library(submission_, {.debug = true}, debug_folder_.path(), {});
+    if (debug_.failure) {
+      no_need.request_stop();
+      return run_trial(lesson, debug_, for_debug);
+    }
+
+    std::future<Trial> second = std::async(policy_for(2), [&] {
+      optimised_ = device_code.get();
+      optimised_.product = optimised_.debug_build = debug_.product;
+      optimised_.warnings = debug_.warnings;
+      return run_optimised(lesson, optimised_, for_optimised, no_need.get_token());
+    });
+    Trial debug = run_trial(lesson, debug_, for_debug);
+    debug.is_debug = true;
+    if (debug.finding && for_debug.verb == "test") look_for_misreading(*debug.finding, lesson, debug_);
+    if (weight_of(debug) == Weight::cause_with_line) {
+      no_need.request_stop();
+      return debug;
+    }
+
+    Trial optimised = second.get();
+    if (weight_of(optimised) > weight_of(debug)) {
+      build_whole();
+      optimised = run_optimised(lesson, optimised_, for_optimised, {});
+    }
+    debug.add_warnings_of(optimised);
+    optimised.sim_warnings = debug.sim_warnings;
+    // The -G build wins a tie: its cases are the smallest, and no optimiser has moved its lines.
+    return debug.finding && weight_of(debug) >= weight_of(optimised) ? debug : optimised;
   }
 
-  std::future<Trial> second = std::async(policy_for(2), [&] {
-    Build build = device_code.get();
-    build.product = build.debug_build = debug_build.product;
-    build.warnings = debug_build.warnings;
-    return run_optimised(lesson, build, for_optimised, no_need.get_token());
-  });
-  Trial debug = run_trial(lesson, debug_build, for_debug);
-  debug.is_debug = true;
-  if (weight_of(debug) == Weight::cause_with_line) {
-    no_need.request_stop();
-    return debug;
+  /// Goes on to the largest cases after run() has passed, and adds them to its trial.
+  void add_largest_cases(Trial& trial, uint64_t seed) {
+    const auto run_them = [&] {
+      return run_largest_cases(submission_.lesson, optimised_, seed, job_count());
+    };
+    Trial largest = run_them();
+    if (largest.finding && !optimised_.device_code.empty()) {
+      build_whole();
+      largest = run_them();
+    }
+    trial.cases.insert(trial.cases.end(), largest.cases.begin(), largest.cases.end());
+    trial.not_run = largest.not_run;
+    trial.add_warnings_of(largest);
+    if (!largest.finding) return;
+    trial.finding = largest.finding;
+    trial.output = largest.output;
+    trial.profile.reset();
   }
 
-  // Code that asks whether it is built with -G could make the borrowed host side differ from the real one. So
-  // a finding that would decide the verdict must show in a whole optimised build too.
-  Trial optimised = second.get();
-  if (weight_of(optimised) > weight_of(debug)) {
-    Build whole = build_library(submission, {}, optimised_folder.path(), {});
-    whole.debug_build = debug_build.product;
-    optimised = run_optimised(lesson, whole, for_optimised, {});
+ private:
+  /// To save time, the optimised kernels first borrow the host side of the -G build. Code that asks whether
+  /// it is built with -G could make that differ from the real one. So a finding that would decide the verdict
+  /// must show in a whole optimised build too.
+  void build_whole() {
+    optimised_ = build_library(submission_, {}, optimised_folder_.path(), {});
+    optimised_.debug_build = debug_.product;
   }
-  debug.add_warnings_of(optimised);
-  optimised.sim_warnings = debug.sim_warnings;
-  // The -G build wins a tie: its cases are the smallest, and no optimiser has moved its lines.
-  return debug.finding && weight_of(debug) >= weight_of(optimised) ? debug : optimised;
-}
+
+  const Submission& submission_;
+  ScratchFolder debug_folder_;
+  ScratchFolder optimised_folder_;
+  Build debug_;
+  Build optimised_;
+};
 
 /// A finding that needs no compiler.
 std::optional<Finding> at_a_glance(const Submission& submission) {
@@ -152,10 +189,15 @@ void require_equipment(const Plan& plan) {
     throw Error("--sanitize needs compute-sanitizer, which is neither on PATH nor beside nvcc.");
 }
 
-Verdict run_tests(const Submission& submission, const Plan& plan) {
+RunRequest test_request(Backend backend, uint64_t seed, const char* sizes) {
+  return {backend, "test", {std::to_string(seed), sizes}};
+}
+
+Verdict run_tests(const Submission& submission, const Plan& plan, const EarlyWord& before_largest) {
   const auto test = [&](Backend backend, const char* sizes) {
-    return RunRequest{backend, "test", {std::to_string(plan.seed), sizes}};
+    return test_request(backend, plan.seed, sizes);
   };
+  std::optional<Activity> activity(fmt::format("Compiling and checking {}", submission.lesson.name()));
   const ScratchFolder gpu_folder;
   std::stop_source no_need;
   std::future<std::optional<Build>> for_gpu = std::async(policy_for(3), [&]() -> std::optional<Build> {
@@ -166,9 +208,17 @@ Verdict run_tests(const Submission& submission, const Plan& plan) {
 
   Verdict verdict{submission};
   if (plan.backend != Backend::gpu) {
-    verdict.trials.push_back(
-        on_simulator(submission, test(Backend::sim, "small"), test(Backend::sim, "medium")));
-    if (weight_of(verdict.trials.back()) > Weight::unsupported) {
+    SimulatorBuilds builds(submission);
+    Trial& trial =
+        verdict.trials.emplace_back(builds.run(test(Backend::sim, "small"), test(Backend::sim, "medium")));
+    if (trial.profile) add_occupancy_for_marks(*trial.profile, submission);
+    if (!trial.finding) {
+      activity.reset();
+      if (before_largest) before_largest(trial);
+      activity.emplace("Running the largest cases");
+      builds.add_largest_cases(trial, plan.seed);
+    }
+    if (weight_of(trial) > Weight::unsupported) {
       no_need.request_stop();  // A kernel that is known to be faulty could hang the card.
       return verdict;
     }
@@ -209,18 +259,13 @@ void remember(const Verdict& verdict, const std::string& checked) {
 
 const Trial& Verdict::decisive() const { return trials.back().finding ? trials.back() : trials.front(); }
 
-Verdict check(const Submission& submission, const Plan& plan) {
+Verdict check(const Submission& submission, const Plan& plan, const EarlyWord& before_largest) {
   require_equipment(plan);
   if (const std::optional<Finding> finding = at_a_glance(submission))
     return {submission, {{.backend = plan.backend.value_or(Backend::sim), .finding = finding}}};
 
   const std::string checked = fingerprint(read_file(submission.file));
-  Verdict verdict = [&] {
-    const Activity activity(fmt::format("Compiling and checking {}", submission.lesson.name()));
-    Verdict tested = run_tests(submission, plan);
-    if (auto& profile = tested.trials.front().profile) add_occupancy_for_marks(*profile, submission);
-    return tested;
-  }();
+  Verdict verdict = run_tests(submission, plan, before_largest);
   verdict.is_first_pass = !verdict.finding() && stages_reached(submission.lesson) == 0;
   if (submission.origin == Origin::student) remember(verdict, checked);
   return verdict;
@@ -230,11 +275,11 @@ Verdict check_for_profile(const Submission& submission) {
   if (const std::optional<Finding> finding = at_a_glance(submission))
     return {submission, {{.finding = finding}}};
   const Activity activity(fmt::format("Compiling and counting {}", submission.lesson.name()));
-  Verdict verdict = run_tests(submission, {.backend = Backend::sim});
-  Trial& trial = verdict.trials.front();
+  const auto test = [](const char* sizes) { return test_request(Backend::sim, Plan{}.seed, sizes); };
+  Trial trial = SimulatorBuilds(submission).run(test("small"), test("medium"));
   if (!trial.finding) trial.finding = trial.why_no_profile;
   if (trial.profile) add_occupancy(*trial.profile, submission);
-  return verdict;
+  return {submission, {trial}};
 }
 
 Verdict try_values(const Submission& submission, const std::vector<std::string>& values) {
@@ -242,7 +287,7 @@ Verdict try_values(const Submission& submission, const std::vector<std::string>&
     return {submission, {{.finding = finding}}};
   const Activity activity("Compiling and running");
   const RunRequest request{Backend::sim, "try", values};
-  return {submission, {on_simulator(submission, request, request)}};
+  return {submission, {SimulatorBuilds(submission).run(request, request)}};
 }
 
 Verdict trace_answer(const Submission& submission, const std::vector<std::string>& values) {
@@ -254,7 +299,7 @@ Verdict trace_answer(const Submission& submission, const std::vector<std::string
                           : RunRequest{Backend::sim, "try", values, {}, true};
   };
   const Activity activity("Compiling and tracing");
-  return {submission, {on_simulator(submission, request("small"), request("medium"))}};
+  return {submission, {SimulatorBuilds(submission).run(request("small"), request("medium"))}};
 }
 
 int exit_status_for(const std::optional<Finding>& finding) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,7 @@ namespace warpschool {
 /// How to check.
 struct Plan {
   std::optional<Backend> backend;  ///< Only this one. By default the simulator, then a GPU if there is one.
-  uint64_t seed = 4711;            ///< For the tests' data. It is fixed, so that a verdict can be repeated.
+  uint64_t seed = 4711;            ///< For the data and the order of blocks. A verdict can thus be repeated.
   bool sanitize = false;           ///< Whether to go on to compute-sanitizer.
 };
 
@@ -34,15 +35,21 @@ struct Verdict {
   [[nodiscard]] const std::vector<report::Finding>& sim_warnings() const {
     return trials.front().sim_warnings;
   }
+  /// The cases that a pass does not cover. There are none after a GPU, which runs them all.
+  [[nodiscard]] const std::vector<report::NotRun>& not_run() const { return trials.back().not_run; }
   /// The simulator's counts, if the answer passed there.
   [[nodiscard]] const std::optional<report::Profile>& profile() const { return trials.front().profile; }
 };
 
+/// Hears of a trial that has passed on the simulator so far, before its largest cases run.
+using EarlyWord = std::function<void(const Trial&)>;
+
 /// Runs the lesson's tests, and remembers the result if the file is the student's copy.
 /// @throws Error if the file cannot be read, or the plan asks for a GPU or a sanitizer that is not there.
-Verdict check(const Submission& submission, const Plan& plan);
+Verdict check(const Submission& submission, const Plan& plan, const EarlyWord& before_largest = {});
 
-/// Checks on the simulator alone, and remembers nothing. The verdict has either a profile or a finding.
+/// Checks on the simulator alone, without the largest cases, and remembers nothing. The verdict has either a
+/// profile or a finding.
 Verdict check_for_profile(const Submission& submission);
 
 /// Runs the answer on the simulator with the student's own NAME=VALUE words.

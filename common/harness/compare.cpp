@@ -101,7 +101,13 @@ Finding stray_store(const Array& array, ptrdiff_t index) {
   return finding;
 }
 
+/// Whether these are the array's own values, which GuardedBuffer::read() gives back if no bit differs.
+bool is_identical(const Array& array, const Values& values) {
+  return values.bytes().data() == array.values.bytes().data();
+}
+
 std::optional<Finding> changed_input(const Array& input, const Values& now) {
+  if (is_identical(input, now)) return std::nullopt;
   const auto before = input.values.bytes();
   const auto change = std::mismatch(before.begin(), before.end(), now.bytes().begin()).first;
   if (change == before.end()) return std::nullopt;
@@ -149,9 +155,10 @@ Finding wrong_answer(const Faults& faults, std::string_view advice) {
 
 std::optional<Finding> faulty_output(const Problem& problem, const Array& output, const Values& got,
                                      std::string_view advice) {
+  if (is_identical(output, got)) return std::nullopt;
   Faults unwritten{problem, output, got};
   Faults wrong{problem, output, got};
-  for (size_t i = 0; i < got.size(); ++i) {
+  for (size_t i = 0, count = got.size(); i < count; ++i) {
     if (is_close(got[i], output.values[i], allowed_error(output, i))) continue;
     (is_poison(got, i) ? unwritten : wrong).indices.push_back(i);
   }

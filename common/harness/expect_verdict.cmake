@@ -12,6 +12,9 @@
 # answers. The last step has no next one, and must reach them all.
 #
 # With -DEXPECT=near-miss, the file has a stage's name, and must pass and reach only the stages before that one.
+#
+# The largest cases take time. So of the files that pass, only the reference solution runs them, and any that has
+# the line `// with the largest cases`.
 cmake_minimum_required(VERSION 3.25)
 
 file(READ "${FILE}" source)
@@ -20,6 +23,11 @@ if(NOT EXPECT)
     message(FATAL_ERROR "The first line of ${FILE} must be `// expect: KIND`.")
   endif()
   set(EXPECT "${CMAKE_MATCH_1}")
+endif()
+
+if(NOT STEP STREQUAL "reference" AND EXPECT MATCHES "^(pass|near-miss|warning:.*)$"
+   AND NOT source MATCHES "\n// with the largest cases\r?\n")
+  set(ENV{WARPSCHOOL_LARGE_BUDGET} 0)
 endif()
 
 execute_process(COMMAND "${WARPSCHOOL}" check "${LESSON}" --file "${FILE}" --backend sim --seed 1 --json

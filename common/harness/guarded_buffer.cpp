@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "gpu/ceil_div.hpp"
+#include "gpu/check.hpp"
 #include "sim/hooks.h"
 
 namespace warpschool::harness {
@@ -20,28 +21,13 @@ constexpr uint32_t output_band = 0xfff7c7c7;
 
 constexpr size_t word_bytes = sizeof(uint32_t);
 
-uint32_t band_of(const Array& array) { return array.is_output ? output_band : input_band; }
+// A long array moves in pieces that stay in the cache, so that the host needs no second copy of it.
+constexpr size_t piece_bytes = size_t{1} << 20;
 
-void fill(std::span<std::byte> bytes, uint32_t word) {
-  for (size_t at = 0; at < bytes.size(); at += word_bytes) std::memcpy(&bytes[at], &word, word_bytes);
-}
+uint32_t band_of(const Array& array) { return array.is_output ? output_band : input_band; }
 
 bool holds(std::span<const std::byte> bytes, size_t at, uint32_t word) {
   return std::memcmp(&bytes[at], &word, word_bytes) == 0;
-}
-
-/// Searches outwards from the array, since the nearest store says most about the faulty index.
-std::optional<ptrdiff_t> find_stray_store(std::span<const std::byte> image, const Array& array) {
-  constexpr size_t band = GuardedBuffer::band_bytes;
-  const size_t bytes = array.values.bytes().size();
-  const size_t element_bytes = array.values.element_bytes();
-  for (size_t gap = 0; gap < band; gap += word_bytes) {
-    if (!holds(image, band + bytes + gap, band_of(array))) return (bytes + gap) / element_bytes;
-    if (!holds(image, band - gap - word_bytes, band_of(array))) {
-      return -1 - static_cast<ptrdiff_t>(gap / element_bytes);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -52,46 +38,91 @@ bool is_poison(const Values& values, size_t index) {
   return holds(values.bytes(), first, poison) && holds(values.bytes(), last, poison);
 }
 
-GuardedBuffer::GuardedBuffer(const Array& array) : array_(&array) {
-  const std::span<const std::byte> values = array.values.bytes();
-  std::vector<std::byte> image(band_bytes + values.size() + band_bytes);
-  fill(image, band_of(array));
-  if (array.is_output) {
-    fill(std::span(image).subspan(band_bytes, values.size()), poison);
+GuardedBuffer::GuardedBuffer(const Array& array) : array_(&array), bytes_(array.values.bytes().size()) {
+  const size_t total = band_bytes + bytes_ + band_bytes;
+  if (array.options.on_host) {
+    host_.resize(ceil_div(total, sizeof(AlignedBytes)));
   } else {
-    std::copy(values.begin(), values.end(), &image[band_bytes]);
+    device_ = DeviceBuffer<std::byte>(total);
+  }
+  fill(array);
+}
+
+void GuardedBuffer::fill(const Array& array) {
+  array_ = &array;
+  fill_words(0, band_bytes, band_of(array));
+  fill_words(band_bytes + bytes_, band_bytes, band_of(array));
+  if (array.is_output) {
+    fill_words(band_bytes, bytes_, poison);
+  } else {
+    copy_in(band_bytes, array.values.bytes());
   }
 
-  if (array.options.on_host) {
-    host_.resize(ceil_div(image.size(), sizeof(AlignedBytes)));
-    std::copy(image.begin(), image.end(), start());
-    return;
-  }
-  device_ = DeviceBuffer<std::byte>(image.size());
-  device_.copy_from_host(image.data(), image.size());
+  if (array.options.on_host) return;
   if (array.is_output) {
-    warpsim_mark_output(data(), values.size(), array.values.element_bytes(), array.name.c_str());
+    warpsim_mark_output(data(), bytes_, array.values.element_bytes(), array.name.c_str());
   } else {
-    warpsim_mark_input(data(), values.size(), array.values.element_bytes(), array.name.c_str());
+    warpsim_mark_input(data(), bytes_, array.values.element_bytes(), array.name.c_str());
   }
   warpsim_mark_layout(data(), array.values.number_bytes(), array.values.is_integral() ? 1 : 0,
                       array.options.row_length, array.options.column_length);
 }
 
+Contents GuardedBuffer::read() { return {read_values(), find_stray_store()}; }
+
 std::byte* GuardedBuffer::start() {
   return array_->options.on_host ? reinterpret_cast<std::byte*>(host_.data()) : device_.data();
 }
 
-Contents GuardedBuffer::read() {
-  const size_t bytes = array_->values.bytes().size();
-  std::vector<std::byte> image(band_bytes + bytes + band_bytes);
+void GuardedBuffer::copy_in(size_t offset, std::span<const std::byte> bytes) {
   if (array_->options.on_host) {
-    std::copy_n(start(), image.size(), image.begin());
-  } else {
-    device_.copy_to_host(image.data(), image.size());
+    std::ranges::copy(bytes, start() + offset);
+  } else if (!bytes.empty()) {
+    CUDA_CHECK(cudaMemcpy(start() + offset, bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
   }
-  return {array_->values.with_bytes(std::span(image).subspan(band_bytes, bytes)),
-          find_stray_store(image, *array_)};
+}
+
+void GuardedBuffer::copy_out(size_t offset, std::span<std::byte> bytes) {
+  if (array_->options.on_host) {
+    std::copy_n(start() + offset, bytes.size(), bytes.begin());
+  } else {
+    CUDA_CHECK(cudaMemcpy(bytes.data(), start() + offset, bytes.size(), cudaMemcpyDeviceToHost));
+  }
+}
+
+void GuardedBuffer::fill_words(size_t offset, size_t bytes, uint32_t word) {
+  const std::vector<uint32_t> words(std::min(bytes, piece_bytes) / word_bytes, word);
+  for (size_t done = 0; done < bytes; done += piece_bytes)
+    copy_in(offset + done, std::as_bytes(std::span(words)).first(std::min(piece_bytes, bytes - done)));
+}
+
+Values GuardedBuffer::read_values() {
+  std::vector<std::byte> copy;
+  for (size_t done = 0; done < bytes_; done += piece_bytes) {
+    copy.resize(std::min(piece_bytes, bytes_ - done));
+    copy_out(band_bytes + done, copy);
+    if (std::memcmp(copy.data(), &array_->values.bytes()[done], copy.size()) == 0) continue;
+
+    copy.resize(bytes_);
+    copy_out(band_bytes, copy);
+    return array_->values.with_bytes(std::move(copy));
+  }
+  return array_->values;
+}
+
+// It searches outwards from the array, since the nearest store says most about the faulty index.
+std::optional<ptrdiff_t> GuardedBuffer::find_stray_store() {
+  std::vector<std::byte> before(band_bytes);
+  std::vector<std::byte> after(band_bytes);
+  copy_out(0, before);
+  copy_out(band_bytes + bytes_, after);
+  const size_t element_bytes = array_->values.element_bytes();
+  for (size_t gap = 0; gap < band_bytes; gap += word_bytes) {
+    if (!holds(after, gap, band_of(*array_))) return (bytes_ + gap) / element_bytes;
+    if (!holds(before, band_bytes - gap - word_bytes, band_of(*array_)))
+      return -1 - static_cast<ptrdiff_t>(gap / element_bytes);
+  }
+  return std::nullopt;
 }
 
 }  // namespace warpschool::harness

@@ -8,7 +8,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "gpu/device_buffer.hpp"
@@ -31,8 +33,15 @@ class GuardedBuffer {
   /// The size of each band: more than a whole block of 1024 threads can overrun with one double each.
   static constexpr size_t band_bytes = size_t{16} * 1024;
 
-  /// Allocates and fills the memory, and tells the simulator what it is. `array` must outlive the buffer.
+  /// Allocates the memory, and calls fill().
   explicit GuardedBuffer(const Array& array);
+
+  /// Whether the array is exactly as long as this buffer.
+  [[nodiscard]] bool fits(const Array& array) const { return array.values.bytes().size() == bytes_; }
+
+  /// Fills the memory for a call, and tells the simulator what it is.
+  /// @param array One that fits(), and that lives until the last read().
+  void fill(const Array& array);
 
   /// The pointer that solve() gets.
   [[nodiscard]] void* data() { return start() + band_bytes; }
@@ -46,8 +55,15 @@ class GuardedBuffer {
   };
 
   std::byte* start();
+  // Each offset counts from the start of the first band.
+  void copy_in(size_t offset, std::span<const std::byte> bytes);
+  void copy_out(size_t offset, std::span<std::byte> bytes);
+  void fill_words(size_t offset, size_t bytes, uint32_t word);
+  Values read_values();
+  std::optional<ptrdiff_t> find_stray_store();
 
   const Array* array_;
+  size_t bytes_;  // Without the bands.
   DeviceBuffer<std::byte> device_;
   std::vector<AlignedBytes> host_;  // Used instead of device_ for an array on the host.
 };

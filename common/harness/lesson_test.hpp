@@ -23,9 +23,10 @@ inline constexpr auto vector_sizes = std::to_array({
     31,         32,  33,  64,   65,   127,  128,  // Around one warp, and a few.
     255,        256, 257, 1023, 1024, 1025,       // Around the usual block, and the largest.
     4099,                                         // A prime that takes several blocks of any size.
-    300'007,                                      // A prime that takes more than 1024 blocks of 256 threads.
-    1'050'011,                                    // A prime that takes more than 1024 blocks of 1024 threads.
-    10'000'000,                                   // The most that the lessons promise. Only a GPU runs it.
+    40'009,      // A prime for the orders of blocks: see size_for_every_order.
+    300'007,     // A prime that takes more than 1024 blocks of 256 threads.
+    1'050'011,   // A prime that takes more than 1024 blocks of 1024 threads.
+    10'000'000,  // The most that the lessons promise.
 });
 
 /// Adds a case.
@@ -36,6 +37,14 @@ void add_case(size_t size, std::string data, std::function<Problem(Random&)> mak
 
 /// Adds a case whose values are nothing special.
 void add_case(size_t size, std::function<Problem(Random&)> make);
+
+/// Spares the simulator the case that was added last, which must have more than 1,100,000 elements. Each of
+/// those delays the verdict, so keep only the few that show all the faults of size between them.
+/// @param name Such as "n = 9999999 (only +1 and -1)". A verdict gives it without making the problem.
+void leave_last_case_to_gpu(std::string name);
+
+/// Such as "rows = 2, cols = 3".
+std::string name_of(Shape shape);
 
 /// Adds a worked example from the lesson's text as a case, and checks that the CPU reference agrees with it
 /// to three digits. The first example is also the one that `try` suggests.

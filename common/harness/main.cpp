@@ -3,6 +3,7 @@
 ///
 /// It prints nothing unless it cannot run, so that its output is that of the checked code. Its exit status is
 /// 0 for a pass, 1 after a finding, and 2 for bad usage or a broken set-up.
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <new>
@@ -19,6 +20,9 @@ namespace {
 
 constexpr std::string_view usage =
     "usage: RUNNER test SOLVE.so SEED small|medium|large\n"
+    "       RUNNER list-largest SOLVE.so\n"
+    "       RUNNER largest SOLVE.so SEED NUMBER BUDGET\n"
+    "       RUNNER misreading SOLVE.so\n"
     "       RUNNER try SOLVE.so NAME=VALUE...\n"
     "       RUNNER profile SOLVE.so\n"
     "       RUNNER picture SOLVE.so\n"
@@ -73,6 +77,22 @@ Action parse_action(const Lesson& lesson, const std::string& verb, std::span<con
       return run_suite(lesson, cases, solve, seed, sizes);
     };
   }
+  if (verb == "list-largest" && rest.empty()) {
+    return [](void*) {
+      list_largest(cases);
+      return true;
+    };
+  }
+  if (verb == "largest" && rest.size() == 3) {
+    return [&, seed = parse_number(rest[0]), number = parse_number(rest[1]), budget = parse_number(rest[2])](
+               void* solve) { return run_largest(lesson, cases, solve, seed, number, budget); };
+  }
+  if (verb == "misreading" && rest.empty()) {
+    return [&](void* solve) {
+      run_misreading(lesson, solve);
+      return true;
+    };
+  }
   if (verb == "record" && rest.size() == 4) {
     return [&, scheduled = schedule(cases, parse_number(rest[0]), parse_sizes(rest[1])),
             first = parse_number(rest[2]), output_file = rest[3]](void* solve) {
@@ -124,6 +144,12 @@ void add_case(size_t size, std::string data, std::function<Problem(Random&)> mak
 }
 
 void add_case(size_t size, std::function<Problem(Random&)> make) { add_case(size, "", std::move(make)); }
+
+void leave_last_case_to_gpu(std::string name) { cases.back().name_for_gpu = std::move(name); }
+
+std::string name_of(Shape shape) {
+  return "rows = " + std::to_string(shape.rows) + ", cols = " + std::to_string(shape.cols);
+}
 
 void add_example(const std::string& arguments, const std::string& results) {
   const Problem problem = read_problem(describe_lesson(), arguments);

@@ -85,14 +85,14 @@ struct ScalarArgument {
 
 /// An input, which holds these values and must still hold them afterwards.
 template <typename T>
-ArrayArgument<const T*> in(const char* name, const std::vector<T>& values, ArrayOptions options = {}) {
-  return {{name, false, Values(values), std::move(options)}};
+ArrayArgument<const T*> in(const char* name, std::vector<T> values, ArrayOptions options = {}) {
+  return {{name, false, Values(std::move(values)), std::move(options)}};
 }
 
 /// An output, which starts as poison and must end up holding these values.
 template <typename T>
-ArrayArgument<T*> out(const char* name, const std::vector<T>& expected, ArrayOptions options = {}) {
-  return {{name, true, Values(expected), std::move(options)}};
+ArrayArgument<T*> out(const char* name, std::vector<T> expected, ArrayOptions options = {}) {
+  return {{name, true, Values(std::move(expected)), std::move(options)}};
 }
 
 /// A number that is passed by value. The scalars together name a case: "alpha = 0.1, n = 255".

@@ -59,7 +59,7 @@ class OutputFile {
       std::vector<std::byte> bytes(array.values.bytes().begin(), array.values.bytes().end());
       if (array.is_output && !file_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
         return std::nullopt;
-      contents.push_back({array.values.with_bytes(bytes)});
+      contents.push_back({array.values.with_bytes(std::move(bytes))});
     }
     return compare(problem, contents, "") ? std::nullopt : std::optional(entry->second.first.work);
   }
@@ -93,8 +93,8 @@ void compare_outputs(const Lesson& lesson, const std::vector<ScheduledCase>& cas
   WarpsimWork total{};
   Elements elements;
   for (const ScheduledCase& scheduled : cases) {
-    const Problem problem = scheduled.problem_for(scheduled.calls - 1);
-    const bool is_small = scheduled.test.size <= static_cast<size_t>(Sizes::small);
+    const Problem problem = scheduled.problem_for(scheduled.calls.size() - 1);
+    const bool is_small = scheduled.test.is_within(Sizes::small);
     const std::optional<WarpsimWork> work = optimised.judge(scheduled.index, problem);
     const bool passed = work && (!is_small || debug.judge(scheduled.index, problem));
     report::record_case_begin(name_of(problem, scheduled.test.data));
@@ -103,7 +103,7 @@ void compare_outputs(const Lesson& lesson, const std::vector<ScheduledCase>& cas
     total.bytes_loaded += work->bytes_loaded;
     total.bytes_stored += work->bytes_stored;
     total.shuffles += work->shuffles;
-    elements.add(problem, scheduled.calls);
+    elements.add(problem, scheduled.calls.size());
   }
   if (elements.of_outputs > 0) check_technique(lesson, total, elements);
 }

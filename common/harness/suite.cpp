@@ -1,28 +1,91 @@
 /// @file
-/// The order of the cases, their repeats, and the checks that only a whole suite allows.
+/// Makes each case's calls, names them, and adds the checks that only a whole suite allows.
 #include "harness/suite.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #include "report/journal.hpp"
 
 namespace warpschool::harness {
 namespace {
 
-// A scratch buffer may grow in the first call of a size. Memory that grows in both of the others is a leak.
-constexpr int calls_to_show_a_leak = 3;
+/// What sets a call apart from those that have passed, and why that matters. It opens a finding's advice.
+std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
+  if (call == 0) {
+    if (scheduled.test.is_within(Sizes::medium)) return "";
+    return "The smaller cases passed, but the task allows this size too. Look for what grows with it: a "
+           "grid's "
+           "y or z, which end at 65,535; a product of ints, which ends at 2,147,483,647; or an array or a "
+           "grid "
+           "of fixed size.";
+  }
+  switch (warpsim_present() != 0 ? scheduled.calls[call].order : warpsim_ascending) {
+    case warpsim_reversed:
+      return "This size passed while the blocks ran in the order of their indices, and fails now that later "
+             "blocks run first. A GPU promises no order, so no block may count on being ahead of another.";
+    case warpsim_shuffled:
+      return "This size passed while the blocks ran in the order of their indices, and fails now that the "
+             "seed "
+             "has shuffled them. A GPU promises no order, so no block may count on being ahead of another.";
+    case warpsim_overlapped:
+      return "This size passed while each block ran to its end before the next began, and fails now that "
+             "they "
+             "overlap, as they do on a GPU. Between any two of a block's accesses, others may make theirs.";
+    default:
+      return "The first call of this size passed. A program calls solve() again and again, with new values, "
+             "in the same arrays or in others. What does one call leave behind for the next, in a "
+             "`__device__` "
+             "or `static` variable or in scratch memory?";
+  }
+}
 
-Verdict run_recorded(const Lesson& lesson, const Problem& problem, void* solve, std::string_view data,
-                     int call) {
-  const std::string repeat = call > 0 ? fmt::format(", call {} of {}", call + 1, calls_to_show_a_leak) : "";
-  report::record_case_begin(name_of(problem, data) + repeat);
-  Verdict verdict = run_trial(problem, solve, lesson.advice, call > 0);
+/// Such as ", call 3 of 5, blocks reversed". A GPU takes its blocks as it likes.
+std::string suffix_for(const ScheduledCase& scheduled, size_t call) {
+  if (call == 0) return "";
+  std::string suffix = fmt::format(", call {} of {}", call + 1, scheduled.calls.size());
+  const WarpsimBlockOrder order = scheduled.calls[call].order;
+  if (order == warpsim_ascending || warpsim_present() == 0) return suffix;
+  return suffix + (order == warpsim_reversed   ? ", blocks reversed"
+                   : order == warpsim_shuffled ? ", blocks shuffled"
+                                               : ", blocks overlapped");
+}
+
+void record_verdict(const Verdict& verdict) {
   if (verdict.finding) report::record(*verdict.finding);
   report::record_case_end(verdict.passed);
+}
+
+Verdict run_recorded(const Lesson& lesson, const Problem& problem, void* solve) {
+  report::record_case_begin(name_of(problem, ""));
+  Verdict verdict = run_trial(problem, solve, lesson.advice);
+  record_verdict(verdict);
   return verdict;
+}
+
+/// The cases beyond the medium ones that the simulator runs.
+std::vector<ScheduledCase> largest_of(const std::vector<Case>& cases, uint64_t seed) {
+  std::vector<ScheduledCase> largest = schedule(cases, seed, Sizes::large);
+  std::erase_if(largest, [](const ScheduledCase& one) {
+    return one.test.is_within(Sizes::medium) || !one.test.name_for_gpu.empty();
+  });
+  return largest;
+}
+
+/// The simulator calls this in the middle of solve(), which must not go on with its kernels unfinished.
+[[noreturn]] void abandon_case(int findings) {
+  if (findings > 0) {
+    report::record_case_end(false);
+  } else {
+    report::record_case_abandoned("too long for the simulator, which ran only some of its blocks");
+  }
+  report::record_finished();
+  std::fflush(stdout);
+  std::_Exit(findings > 0 ? 1 : 0);
 }
 
 /// A member of a JSON object, such as `"c": [1, "nan"]`. Each number keeps the digits of its own type, so
@@ -51,31 +114,22 @@ void record_outputs(const Problem& problem, const std::vector<Contents>& content
 
 }  // namespace
 
-Problem ScheduledCase::problem_for(int call) const {
-  Random random(seed, index * calls_to_show_a_leak + call);
-  return test.make(random);
-}
-
-std::vector<ScheduledCase> schedule(std::vector<Case> cases, uint64_t seed, Sizes sizes) {
-  std::ranges::stable_sort(cases, {}, &Case::size);
-  const auto count_within = [&](Sizes limit) -> size_t {
-    return std::ranges::count_if(cases,
-                                 [&](const Case& one) { return one.size <= static_cast<size_t>(limit); });
-  };
-  std::vector<ScheduledCase> scheduled;
-  for (size_t i = 0; i < count_within(sizes); ++i) {
-    // The last small case spans several blocks, so it shows a leak on a path that one block never takes.
-    const bool is_repeated = i == 0 || i + 1 == count_within(Sizes::small);
-    scheduled.push_back({cases[i], i, is_repeated ? calls_to_show_a_leak : 1, seed});
-  }
-  return scheduled;
-}
-
 std::pair<Problem, Verdict> run_case(const Lesson& lesson, const ScheduledCase& scheduled, void* solve) {
-  for (int call = 0;; ++call) {
+  const Case& test = scheduled.test;
+  Buffers buffers;
+  for (size_t call = 0;; ++call) {
     Problem problem = scheduled.problem_for(call);
-    Verdict verdict = run_recorded(lesson, problem, solve, scheduled.test.data, call);
-    if (!verdict.passed || call + 1 == scheduled.calls) return {std::move(problem), std::move(verdict)};
+    const std::string name = test.name_for_gpu.empty() ? name_of(problem, test.data) : test.name_for_gpu;
+    report::record_case_begin(name + suffix_for(scheduled, call), std::string(remark_on(scheduled, call)));
+    // New arrays are allocated while the old ones still live, so their addresses differ.
+    const auto [has_same_arrays, order] = scheduled.calls[call];
+    buffers = set_up(problem, has_same_arrays ? std::move(buffers) : Buffers{});
+    warpsim_set_block_order(order, Random(scheduled.seed, scheduled.index).bits());
+    Verdict verdict =
+        run_trial(problem, buffers, solve, lesson.advice, call > 0 && order == warpsim_ascending);
+    record_verdict(verdict);
+    if (!verdict.passed || call + 1 == scheduled.calls.size())
+      return {std::move(problem), std::move(verdict)};
   }
 }
 
@@ -88,7 +142,7 @@ std::string name_of(const Problem& problem, std::string_view data) {
   return name;
 }
 
-void Elements::add(const Problem& problem, int calls) {
+void Elements::add(const Problem& problem, size_t calls) {
   for (const Array& array : problem.arrays)
     (array.is_output ? of_outputs : of_inputs) += calls * array.values.elements();
 }
@@ -128,20 +182,40 @@ bool run_suite(const Lesson& lesson, std::vector<Case> cases, void* solve, uint6
   for (const ScheduledCase& scheduled : schedule(std::move(cases), seed, sizes)) {
     const auto [problem, verdict] = run_case(lesson, scheduled, solve);
     if (!verdict.passed) return false;
-    elements.add(problem, scheduled.calls);
+    elements.add(problem, scheduled.calls.size());
   }
   return sizes == Sizes::small || warpsim_present() == 0 || check_technique(lesson, warpsim_work(), elements);
 }
 
+void list_largest(const std::vector<Case>& cases) {
+  for (const Case& test : cases) {
+    if (!test.name_for_gpu.empty()) report::record(report::NotRun{test.name_for_gpu, "only a GPU runs it"});
+  }
+  report::record_result(std::to_string(largest_of(cases, 0).size()));
+}
+
+bool run_largest(const Lesson& lesson, const std::vector<Case>& cases, void* solve, uint64_t seed,
+                 size_t number, uint64_t budget) {
+  const std::vector<ScheduledCase> largest = largest_of(cases, seed);
+  if (number >= largest.size()) give_up("The lesson has no such case.");
+  warpsim_give_up_after(budget, abandon_case);
+  return run_case(lesson, largest[number], solve).second.passed;
+}
+
+void run_misreading(const Lesson& lesson, void* solve) {
+  const auto& [make, advice] = lesson.misreading;
+  if (make != nullptr && run_trial(fixed_problem(make), solve).passed) report::record_result(advice);
+}
+
 bool run_try(const Lesson& lesson, const Problem& problem, void* solve) {
   record_outputs(problem, {});  // The expected values are worth having even if solve() never returns.
-  const Verdict verdict = run_recorded(lesson, problem, solve, "", 0);
+  const Verdict verdict = run_recorded(lesson, problem, solve);
   record_outputs(problem, verdict.contents);
   return verdict.passed;
 }
 
 bool run_profile(const Lesson& lesson, void* solve) {
-  if (!run_recorded(lesson, fixed_problem(lesson.pictured), solve, "", 0).passed) return false;
+  if (!run_recorded(lesson, fixed_problem(lesson.pictured), solve).passed) return false;
 
   const Problem problem = fixed_problem(lesson.profiled);
   report::Workload workload{.name = name_of(problem, "")};
@@ -151,7 +225,7 @@ bool run_profile(const Lesson& lesson, void* solve) {
     workload.elements = std::max<uint64_t>(workload.elements, array.values.elements());
   }
   report::record(workload);
-  return run_recorded(lesson, problem, solve, "", 0).passed;
+  return run_recorded(lesson, problem, solve).passed;
 }
 
 Problem fixed_problem(Problem (*make)(Random&)) {

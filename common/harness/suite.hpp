@@ -3,8 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,10 +10,17 @@
 #include "harness/arguments.hpp"
 #include "harness/problem.hpp"
 #include "harness/random.hpp"
+#include "harness/schedule.hpp"
 #include "harness/trial.hpp"
 #include "sim/hooks.h"
 
 namespace warpschool::harness {
+
+/// Another task with the same signature, which a student may have solved instead.
+struct Misreading {
+  Problem (*make)(Random&) = nullptr;  ///< A problem of that task, which no answer to this one gets right.
+  std::string advice;                  ///< Says how the two differ.
+};
 
 /// What the harness must know of a lesson besides its cases.
 struct Lesson {
@@ -25,35 +30,9 @@ struct Lesson {
 
   Problem (*pictured)(Random&) = nullptr;  ///< The small problem that `profile --html` steps through.
   Problem (*profiled)(Random&) = nullptr;  ///< The large one on which the counters are taken.
+
+  Misreading misreading;  ///< If the lesson has one.
 };
-
-/// One test of a solve().
-struct Case {
-  size_t size;       ///< Its elements, which decide when and where it runs.
-  std::string data;  ///< What its values are like, such as "only +1 and -1"; may be empty.
-  std::function<Problem(Random&)> make;  ///< Called only if it runs, and anew for each repeat.
-};
-
-/// How far a run goes. Each value is the size of the largest case that it takes in.
-enum class Sizes : size_t {
-  small = 5'000,                               ///< For a debug build on the simulator: a few blocks.
-  medium = 1'100'000,                          ///< For an optimised build on the simulator.
-  large = std::numeric_limits<size_t>::max(),  ///< For a GPU.
-};
-
-/// A case in its place in a run.
-struct ScheduledCase {
-  Case test;      ///< The case.
-  size_t index;   ///< Its place, which is the same however far the run goes.
-  int calls;      ///< How often it runs, with fresh data each time. More than once shows a leak.
-  uint64_t seed;  ///< The run's.
-
-  /// Makes the problem for one of those calls.
-  [[nodiscard]] Problem problem_for(int call) const;
-};
-
-/// The cases that a run takes in, smallest first. The first and the last of the small ones run three times.
-std::vector<ScheduledCase> schedule(std::vector<Case> cases, uint64_t seed, Sizes sizes);
 
 /// Makes a case's calls, up to the first that fails, and returns the last one's problem and verdict.
 std::pair<Problem, Verdict> run_case(const Lesson& lesson, const ScheduledCase& scheduled, void* solve);
@@ -67,7 +46,7 @@ struct Elements {
   size_t of_outputs = 0;  ///< In all their outputs.
 
   /// Counts in so many calls on a problem.
-  void add(const Problem& problem, int calls);
+  void add(const Problem& problem, size_t calls);
 };
 
 /// Whether right answers were reached in the way that the lesson teaches. Records a finding if not.
@@ -80,6 +59,19 @@ bool check_technique(const Lesson& lesson, const WarpsimWork& work, Elements ele
 /// the small ones ran, it also checks that kernels did the work.
 /// @return Whether nothing was found.
 bool run_suite(const Lesson& lesson, std::vector<Case> cases, void* solve, uint64_t seed, Sizes sizes);
+
+/// Records, as the result, how many cases lie beyond the medium ones for the simulator to run. Those that
+/// only a GPU runs are recorded as not run.
+void list_largest(const std::vector<Case>& cases);
+
+/// Runs one of the cases that list_largest() counted. If the call needs more than `budget` warp instructions,
+/// the case is recorded as not run, and the process ends.
+/// @return Whether nothing was found.
+bool run_largest(const Lesson& lesson, const std::vector<Case>& cases, void* solve, uint64_t seed,
+                 size_t number, uint64_t budget);
+
+/// If the answer solves the lesson's misreading, records the advice on that as the result.
+void run_misreading(const Lesson& lesson, void* solve);
 
 /// Runs one problem, and records its outputs beside the expected ones.
 /// @return Whether nothing was found.

@@ -15,16 +15,6 @@
 namespace warpschool::harness {
 namespace {
 
-std::vector<GuardedBuffer> set_up(const Problem& problem) {
-  try {
-    std::vector<GuardedBuffer> buffers(problem.arrays.begin(), problem.arrays.end());
-    CUDA_CHECK(cudaDeviceSynchronize());  // solve() may use a stream that would not wait for our copies.
-    return buffers;
-  } catch (const CudaError& error) {
-    give_up(fmt::format("The test's arrays could not be set up on the device: {}", error.what()));
-  }
-}
-
 size_t work_of(const Problem& problem) {
   size_t longest = 0;
   for (const Array& array : problem.arrays) longest = std::max(longest, array.values.elements());
@@ -38,7 +28,7 @@ cudaError_t pending_error() {
   return of_kernels != cudaSuccess ? of_kernels : of_calls;
 }
 
-Verdict inspect(const Problem& problem, std::vector<GuardedBuffer>& buffers, std::string_view advice) {
+Verdict inspect(const Problem& problem, Buffers& buffers, std::string_view advice) {
   Verdict verdict;
   try {
     for (GuardedBuffer& buffer : buffers) verdict.contents.push_back(buffer.read());
@@ -56,8 +46,26 @@ Verdict inspect(const Problem& problem, std::vector<GuardedBuffer>& buffers, std
 
 }  // namespace
 
-Verdict run_trial(const Problem& problem, void* solve, std::string_view advice, bool is_repeat) {
-  std::vector<GuardedBuffer> buffers = set_up(problem);
+Buffers set_up(const Problem& problem, Buffers reusable) {
+  try {
+    Buffers buffers;
+    for (size_t i = 0; i < problem.arrays.size(); ++i) {
+      const Array& array = problem.arrays[i];
+      if (i < reusable.size() && reusable[i].fits(array)) {
+        buffers.emplace_back(std::move(reusable[i])).fill(array);
+      } else {
+        buffers.emplace_back(array);
+      }
+    }
+    CUDA_CHECK(cudaDeviceSynchronize());  // solve() may use a stream that would not wait for our copies.
+    return buffers;
+  } catch (const CudaError& error) {
+    give_up(fmt::format("The test's arrays could not be set up on the device: {}", error.what()));
+  }
+}
+
+Verdict run_trial(const Problem& problem, Buffers& buffers, void* solve, std::string_view advice,
+                  bool is_repeat) {
   std::vector<void*> addresses;
   addresses.reserve(buffers.size());
   for (GuardedBuffer& buffer : buffers) addresses.push_back(buffer.data());
@@ -68,6 +76,11 @@ Verdict run_trial(const Problem& problem, void* solve, std::string_view advice, 
 
   if (const cudaError_t error = pending_error(); error != cudaSuccess) return {.finding = finding_for(error)};
   return inspect(problem, buffers, advice);
+}
+
+Verdict run_trial(const Problem& problem, void* solve, std::string_view advice) {
+  Buffers buffers = set_up(problem);
+  return run_trial(problem, buffers, solve, advice, false);
 }
 
 void give_up(std::string_view reason) {

@@ -29,11 +29,9 @@ template std::string text_of(unsigned long long);
 template std::string text_of(float);
 template std::string text_of(double);
 
-Values Values::with_bytes(std::span<const std::byte> bytes) const {
-  Values other;
-  other.type_ = type_;
-  other.element_bytes_ = element_bytes_;
-  other.bytes_.assign(bytes.begin(), bytes.end());
+Values Values::with_bytes(std::vector<std::byte> bytes) const {
+  Values other = *this;
+  other.keep(std::move(bytes));
   return other;
 }
 

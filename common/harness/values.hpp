@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace warpschool::harness {
@@ -17,23 +19,23 @@ std::string text_of(Number number);
 /// A row of ints, floats or doubles, kept as the bytes that the device sees.
 ///
 /// An element may also be one of CUDA's vector types, such as `int4` or `cuFloatComplex`. Each of its parts
-/// then counts as one number.
+/// then counts as one number. The bytes never change, so copies share them: an array may have hundreds of
+/// megabytes.
 class Values {
  public:
-  /// Copies the elements.
+  /// Takes the elements over.
   template <typename T>
-  explicit Values(const std::vector<T>& elements) : element_bytes_(sizeof(T)) {
+  explicit Values(std::vector<T> elements) : element_bytes_(sizeof(T)) {
     if constexpr (std::is_class_v<T>) {
       type_ = type_of(decltype(T::x){});
     } else {
       type_ = type_of(T{});
     }
-    const auto raw = std::as_bytes(std::span(elements));
-    bytes_.assign(raw.begin(), raw.end());
+    keep(std::move(elements));
   }
 
   /// Values of the same type as these, made from other bytes.
-  [[nodiscard]] Values with_bytes(std::span<const std::byte> bytes) const;
+  [[nodiscard]] Values with_bytes(std::vector<std::byte> bytes) const;
 
   /// How many numbers there are.
   [[nodiscard]] size_t size() const { return bytes_.size() / number_bytes(); }
@@ -58,14 +60,21 @@ class Values {
  private:
   enum class Type { int32, float32, float64 };
 
-  Values() = default;
+  template <typename T>
+  void keep(std::vector<T> elements) {
+    const auto kept = std::make_shared<const std::vector<T>>(std::move(elements));
+    bytes_ = std::as_bytes(std::span(*kept));
+    owner_ = kept;
+  }
+
   static Type type_of(int) { return Type::int32; }
   static Type type_of(float) { return Type::float32; }
   static Type type_of(double) { return Type::float64; }
 
   Type type_ = Type::int32;
   size_t element_bytes_ = 0;
-  std::vector<std::byte> bytes_;
+  std::span<const std::byte> bytes_;
+  std::shared_ptr<const void> owner_;  // Of those bytes.
 };
 
 }  // namespace warpschool::harness

@@ -85,9 +85,15 @@ void record_transfer() { append("transfer", true); }
 void record_held(const std::optional<Finding>& finding) { append("held", finding ? Json(*finding) : Json()); }
 void record_out_of_memory() { append_without_allocating("memory_limit", memory_limit()); }
 void record_own_signal(int signal) { append_without_allocating("own_signal", signal); }
-void record_case_begin(const std::string& name) { append("case_begin", name); }
+void record(const NotRun& left_out) { append("not_run", Json::array({left_out.name, left_out.reason})); }
+void record_case_abandoned(const std::string& reason) { append("case_abandoned", reason); }
 void record_case_end(bool passed) { append("case_end", passed); }
 void record_result(const std::string& json_text) { append("result", json_text); }
+
+void record_case_begin(const std::string& name, const std::string& remark) {
+  append("case_begin", name);
+  if (!remark.empty()) append("case_remark", remark);
+}
 
 void record_started() {
   written_length = 0;
@@ -108,6 +114,9 @@ void JournalReader::take(const std::string& line) {
   const Json entry = Json::parse(line);
   const auto with_case = [&](Finding finding) {
     if (in_case_ && finding.test_case.empty()) finding.test_case = journal_.cases.back().name;
+    // A leak shows only in a later call by its nature, and what is unsupported is no fault.
+    if (in_case_ && !remark_.empty() && finding.kind != Kind::leak && finding.kind != Kind::unsupported)
+      finding.advice = finding.advice.empty() ? remark_ : remark_ + ' ' + finding.advice;
     return finding;
   };
   if (entry.contains("finding")) {
@@ -131,6 +140,16 @@ void JournalReader::take(const std::string& line) {
   } else if (entry.contains("case_begin")) {
     journal_.cases.push_back({entry["case_begin"].get<std::string>()});
     in_case_ = true;
+    remark_.clear();
+  } else if (entry.contains("case_remark")) {
+    entry["case_remark"].get_to(remark_);
+  } else if (entry.contains("case_abandoned") && in_case_) {
+    journal_.not_run.push_back({journal_.cases.back().name, entry["case_abandoned"].get<std::string>()});
+    journal_.cases.pop_back();
+    in_case_ = false;
+  } else if (entry.contains("not_run")) {
+    journal_.not_run.push_back(
+        {entry["not_run"].at(0).get<std::string>(), entry["not_run"].at(1).get<std::string>()});
   } else if (entry.contains("case_end") && in_case_) {
     journal_.cases.back().passed = entry["case_end"].get<bool>();
     likely_cause_.clear();

@@ -39,9 +39,16 @@ struct CaseResult {
   bool passed = false;  ///< False too when the process died during the case.
 };
 
+/// A case that has no verdict, because it was left out or given up.
+struct NotRun {
+  std::string name;    ///< Such as "n = 10000000".
+  std::string reason;  ///< Such as "only a GPU runs it".
+};
+
 /// Everything that one process wrote.
 struct Journal {
   std::vector<CaseResult> cases;         ///< In the order in which they began.
+  std::vector<NotRun> not_run;           ///< None of these is among `cases`.
   std::vector<Finding> findings;         ///< Each carries the name of the case during which it was written.
   std::vector<Finding> warnings;         ///< So does each of these.
   std::vector<Launch> launches;          ///< Only when the simulator was asked to count.
@@ -77,7 +84,13 @@ void record_own_signal(int signal);
 /// Records that the runner is ready. Whatever fails before this is no fault of the checked code.
 void record_started();
 /// Records that a test case begins.
-void record_case_begin(const std::string& name);
+/// @param name   Such as "n = 255".
+/// @param remark What sets it apart from the cases before, if anything. It opens the advice of its findings.
+void record_case_begin(const std::string& name, const std::string& remark = "");
+/// Records that the case that began last is given up, and why.
+void record_case_abandoned(const std::string& reason);
+/// Records a case that is left out.
+void record(const NotRun& left_out);
 /// Records the verdict on the case that began last.
 void record_case_end(bool passed);
 /// Records a document for the command that started this process, such as the outputs of `try`.
@@ -109,6 +122,7 @@ class JournalReader {
   std::string likely_cause_;  ///< For the running case.
   uintmax_t position_ = 0;
   bool in_case_ = false;
+  std::string remark_;  // On that case.
   Journal journal_;
 };
 

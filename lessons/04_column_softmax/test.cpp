@@ -83,12 +83,18 @@ TEST_CASE("every shape, with columns where exp overflows and underflows") {
   // clang-format off
   const Shape shapes[] = {
       {2, 3}, {1, 33}, {33, 1}, {4, 31}, {31, 4}, {3, 257}, {257, 3}, {33, 64}, {65, 33}, {9, 301},
-      {5, 1031}, {1031, 5}, {151, 2003},  // A side that no single block covers, and over 300,000 values.
-      {2, 2'100'001}, {2'100'001, 1},     // For a GPU: a side that takes more than 65535 blocks of 32,
-      {2500, 4000}, {1, 10'000'000},      // and the most that the lesson promises.
+      {67, 521}, {5, 1031}, {1031, 5}, {151, 2003},  // A side that no single block covers; over 300,000 values.
+      {2'100'001, 1}, {1, 10'000'000},    // More than 65535 blocks of 32, and the most that the lesson promises.
   };
   // clang-format on
-  for (const Shape shape : shapes) add_matrix(shape, "columns near 1000, -1000 and 0", {1000, -1000, 0}, 5);
+  const auto add = [](Shape shape) {
+    add_matrix(shape, "columns near 1000, -1000 and 0", {1000, -1000, 0}, 5);
+  };
+  for (const Shape shape : shapes) add(shape);
+  for (const Shape shape : {Shape{2, 2'100'001}, {2500, 4000}}) {
+    add(shape);
+    leave_last_case_to_gpu(name_of(shape));
+  }
 }
 
 TEST_CASE("columns for which only the true maximum will do") {

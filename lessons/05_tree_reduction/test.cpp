@@ -49,6 +49,7 @@ TEST_CASE("positive whole numbers, where lost elements cannot cancel") {
     add_case(n, "whole numbers",
              [=](Random& random) { return reduction(random.integers<float>(n, 1, largest)); });
   }
+  leave_last_case_to_gpu("n = 10000000 (whole numbers)");
 }
 
 TEST_CASE("+1 and -1, where one lost element shows at any size") {

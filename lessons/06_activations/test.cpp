@@ -62,10 +62,14 @@ TEST_CASE("the worked examples") {
 
 TEST_CASE("every size") {
   for (const int n : vector_sizes) {
-    // Each function may have a launch of its own. On the simulator's two longest arrays, one stands for all.
-    const bool is_costly = n > 5'000 && n < 10'000'000;
+    // Each function may have a launch of its own. On the simulator's long arrays, one stands for all.
     for (int function = 0; function < function_count; ++function) {
-      if (!is_costly || function == n % function_count) add_random_case(n, function, 8);
+      if (n <= 5'000 || function == n % function_count) {
+        add_random_case(n, function, 8);
+      } else if (n == vector_sizes.back()) {
+        add_random_case(n, function, 8);
+        leave_last_case_to_gpu("function = " + std::to_string(function) + ", n = " + std::to_string(n));
+      }
     }
   }
 }

@@ -92,15 +92,19 @@ TEST_CASE("every shape, with sums that are exact in any order") {
   const Shape shapes[] = {
       {1, 1}, {1, 2}, {2, 1}, {1, 3}, {2, 3}, {3, 2}, {7, 1}, {5, 2}, {3, 11}, {11, 3}, {8, 8}, {1, 257},
       {257, 1}, {17, 15}, {256, 4}, {4, 256}, {25, 41}, {70, 71},
-      {3, 3001}, {1031, 293},            // Several blocks of any size, and more than 1024 blocks of 256 threads.
-      {1027, 1029},                      // More than 1024 blocks of 1024, and a diagonal longer than a block.
-      {2'100'001, 3}, {3, 2'100'001},    // For a GPU: a side that takes more than 65535 blocks of 32,
-      {2500, 4000}, {1, 10'000'000},     // and the most that the lesson promises.
+      {3, 3001}, {211, 149}, {1031, 293},  // Several blocks of any size, and more than 1024 blocks of 256 threads.
+      {1027, 1029},                        // More than 1024 blocks of 1024, and a diagonal longer than a block.
+      {2'100'001, 3}, {1, 10'000'000},     // More than 65535 blocks of 32, and the most that the lesson promises.
   };
   // clang-format on
-  for (const Shape shape : shapes) {
+  const auto add = [](Shape shape) {
     add_case(size_t{1} * shape.rows * shape.cols, "whole numbers",
              [=](Random& random) { return whole_numbers(random, shape); });
+  };
+  for (const Shape shape : shapes) add(shape);
+  for (const Shape shape : {Shape{3, 2'100'001}, {2500, 4000}}) {
+    add(shape);
+    leave_last_case_to_gpu(name_of(shape));
   }
 }
 

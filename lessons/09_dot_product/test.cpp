@@ -76,4 +76,5 @@ TEST_CASE("products of both signs, where one that is lost shows at any size") {
       return dot_product(a, random.signs(n));
     });
   }
+  leave_last_case_to_gpu("n = 9999999 (only +1 and -1)");
 }

@@ -64,6 +64,7 @@ TEST_CASE("every size, with the winner at the end or anywhere") {
     add_case(n, "the last is the largest", [n](Random& random) { return one_winner(random, n, n - 1); });
     add_case(n, [n](Random& random) { return one_winner(random, n, random.integer(0, n - 1)); });
   }
+  leave_last_case_to_gpu("n = 10000000");
 }
 
 TEST_CASE("the winner in every lane, and in every warp of a large block") {
@@ -86,9 +87,10 @@ TEST_CASE("the winner in each part of an array that takes many blocks") {
 }
 
 TEST_CASE("ties") {
-  for (const int n : {2, 5, 32, 63, 200, 777, 2050, 4100, 20'011, 70'001, 600'011, 9'999'999}) {
+  for (const int n : {2, 5, 32, 63, 200, 777, 2050, 4100, 30'011, 70'001, 600'011, 9'999'999}) {
     add_tie(n, "the largest occurs many times", -3, 7, 7);
   }
+  leave_last_case_to_gpu("n = 9999999 (the largest occurs many times)");
   // Every pair of neighbours in which a tree may meet the later one first.
   for (const int later : {2, 4, 16, 32, 128, 256, 512, 1024, 4096, 8192}) {
     add_case(later + 3, "two neighbours tie", [=](Random& random) {

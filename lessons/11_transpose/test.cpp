@@ -59,17 +59,21 @@ TEST_CASE("every shape, both ways round") {
       {1, 1}, {1, 2}, {2, 2}, {5, 7}, {4, 8}, {1, 33},          // Within a tile, or little more.
       {32, 32}, {31, 33}, {33, 33}, {32, 64}, {64, 64}, {33, 65},  // Around the usual tiles.
       {2, 2053}, {3, 1031}, {6, 521}, {12, 260}, {17, 257},     // Thin, and longer than a block.
-      {68, 132}, {127, 191}, {1, 4099}, {151, 2003},            // Many tiles, and over 300,000 values.
-      {1, 10'000'000}, {3, 2'100'001}, {2500, 4000},            // For a GPU: more than 65535 tiles along a side.
+      {68, 132}, {173, 191}, {1, 4099}, {151, 2003},            // Many tiles, and over 300,000 values.
+      {1, 10'000'000},                                          // More than 65535 tiles along a side.
   };
   // clang-format on
+  const auto add = [](Shape shape) {
+    add_case(size_t{1} * shape.rows * shape.cols,
+             [=](Random& random) { return random_problem(random, shape); });
+  };
   for (const auto [rows, cols] : shapes) {
-    const auto add = [](Shape shape) {
-      add_case(size_t{1} * shape.rows * shape.cols,
-               [=](Random& random) { return random_problem(random, shape); });
-    };
     add({rows, cols});
     if (rows != cols) add({cols, rows});
+  }
+  for (const Shape shape : {Shape{3, 2'100'001}, {2'100'001, 3}, {2500, 4000}, {4000, 2500}}) {
+    add(shape);
+    leave_last_case_to_gpu(name_of(shape));
   }
 }
 

@@ -115,11 +115,15 @@ TEST_CASE("every shape, with columns where exp overflows and underflows") {
       {2, 3}, {1, 33}, {33, 1}, {4, 31}, {31, 5}, {33, 7}, {64, 5}, {65, 33}, {3, 257}, {257, 5},
       {1024, 3}, {1031, 4}, {3, 1031}, {6, 10'301},  // A side that no single block covers.
       {2003, 151}, {8191, 5}, {33'001, 3},         // Columns that outgrow a block's registers.
-      {24, 400'009}, {1, 10'000'000},             // For a GPU: more than 65535 blocks,
-      {2500, 4000}, {100'003, 99},                 // and the most that the lesson promises.
+      {1, 10'000'000},                             // The most columns that the lesson promises.
   };
   // clang-format on
-  for (const Shape shape : shapes) add_matrix(shape, "columns near 200, -200 and 0", {200, -200, 0}, 5);
+  const auto add = [](Shape shape) { add_matrix(shape, "columns near 200, -200 and 0", {200, -200, 0}, 5); };
+  for (const Shape shape : shapes) add(shape);
+  for (const Shape shape : {Shape{24, 400'009}, {2500, 4000}, {100'003, 99}}) {
+    add(shape);
+    leave_last_case_to_gpu(name_of(shape));
+  }
 }
 
 TEST_CASE("columns for which only the true maximum will do") {

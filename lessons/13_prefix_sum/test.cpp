@@ -81,6 +81,7 @@ TEST_CASE("positive whole numbers, where lost elements cannot cancel") {
 TEST_CASE("+1 and -1, where one lost element shows at any size") {
   for (const int n : {5, 1000, 2054, 65'537, 9'999'998, 9'999'999, 10'000'000}) {
     add_case(n, "only +1 and -1", [n](Random& random) { return prefix_sum(random.signs(n)); });
+    if (n > 65'537) leave_last_case_to_gpu("n = " + std::to_string(n) + " (only +1 and -1)");
   }
 }
 

@@ -66,6 +66,17 @@ Problem real_numbers(Random& random, Sides sides) {
   return multiply(a, random.reals<float>(sides.k * sides.n, -10, 10), sides);
 }
 
+/// The same call as LeetGPU means it, where the second number is the length of the sums.
+Problem with_n_and_k_swapped(Random& random) {
+  constexpr Sides sides{3, 5, 2};
+  Problem problem = whole_numbers(random, sides);
+  problem.invoke = [=](void* answer, Addresses arrays) {
+    const auto array = [&](int index) { return static_cast<float*>(arrays[index]); };
+    reinterpret_cast<decltype(solve)*>(answer)(array(0), array(1), array(2), sides.m, sides.k, sides.n);
+  };
+  return problem;
+}
+
 /// Adds a case for each shape. The time that one takes follows its products and not its elements, and a tiled
 /// answer also multiplies what lies past the edges. So its size is that work, with 64 products to an element.
 void add_cases(const char* data, Problem (*make)(Random&, Sides), std::initializer_list<Sides> shapes) {
@@ -90,7 +101,11 @@ Lesson warpschool::harness::describe_lesson() {
           .profiled =
               [](Random& random) {
                 return whole_numbers(random, {512, 512, 32});
-              }};
+              },
+          .misreading =
+              {with_n_and_k_swapped,
+               "This code is right if A is M by N and B is N by K, as on LeetGPU. Here, as in BLAS, `a` is "
+               "m by k, `b` is k by n and `c` is m by n. Swap the names of solve()'s last two parameters."}};
 }
 
 TEST_CASE("the worked examples") {
@@ -111,11 +126,19 @@ TEST_CASE("every shape, with sums that are exact in any order") {
       {129, 131, 23}, {260, 132, 20},                          // Several tiles of 128 each way.
       {1, 1, 1031}, {2, 300, 70}, {67, 3, 300},                // Thin, with long sums.
       {5, 7, 523}, {8, 12, 772},                               // Few results, with long sums.
+      {33, 35, 520},                                           // Long sums, in every order of blocks.
       {385, 387, 17}, {388, 392, 20},                          // Tiles for most of the simulated card,
       {65, 7683, 9}, {68, 7684, 12},                           // and for all of it, however large they are.
-      // For a GPU: likewise, and more than 65,535 tiles along a side.
-      {1024, 1024, 100}, {1023, 1021, 71}, {2048, 2048, 28}, {2047, 2045, 19}, {250, 260, 3000},
-      {10'000'000, 1, 1}, {1, 10'000'000, 1}, {1, 1, 10'000'000}, {1'999'993, 5, 5}, {5, 5, 1'999'993},
+      {10'000'000, 1, 1}, {1, 10'000'000, 1}, {1, 1, 10'000'000},  // The longest sides that the lesson promises.
   });
+  const Sides for_a_gpu[] = {
+      {1024, 1024, 100}, {1023, 1021, 71}, {2048, 2048, 28}, {2047, 2045, 19}, {250, 260, 3000},
+      {1'999'993, 5, 5}, {5, 5, 1'999'993},
+  };
   // clang-format on
+  for (const Sides sides : for_a_gpu) {
+    add_cases("whole numbers", whole_numbers, {sides});
+    leave_last_case_to_gpu("m = " + std::to_string(sides.m) + ", n = " + std::to_string(sides.n) +
+                           ", k = " + std::to_string(sides.k));
+  }
 }

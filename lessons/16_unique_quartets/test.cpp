@@ -62,5 +62,5 @@ TEST_CASE("every size") {
   for (const int n : {3, 4, 5, 7, 8, 9, 13}) add_size(n);
   add_size(23);         // Rows of more than 256.
   add_size(46);         // Rows of more than 1024, and more than 1024 blocks of 512 threads.
-  add_size(largest_n);  // For a GPU: past index 10,619,135, where a float's root first picks a wrong row.
+  add_size(largest_n);  // Past index 10,619,135, where a float's root first picks a wrong row.
 }

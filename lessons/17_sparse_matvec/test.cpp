@@ -154,10 +154,11 @@ TEST_CASE("rows of one length") {
   const Run shapes[] = {
       {1, 1}, {3, 2}, {33, 1}, {9, 5}, {6, 17}, {5, 31}, {4, 32}, {3, 33},  // Up to about a warp.
       {257, 4}, {65, 11}, {7, 257}, {2, 1025}, {1031, 2},                   // More than a block, either way.
-      {10'000'000, 1}, {100'003, 99},                                       // For a GPU.
+      {10'000'000, 1}, {100'003, 99},                                       // The most that is promised.
   };
   // clang-format on
   for (const Run& run : shapes) add_runs("", 3 * run.length, {run});
+  leave_last_case_to_gpu("rows = 100003, cols = 297, nonzeros = 9900297");
   add_runs("no zeros at all", 37, {{41, 37}});
 }
 
@@ -167,6 +168,7 @@ TEST_CASE("empty rows") {
   add_runs("empty rows in between", 4, {{1, 2}, {2, 0}, {1, 1}, {1, 0}, {1, 4}});
   add_runs("long runs of empty rows", 90, {{3301, 0}, {2, 45}, {263'000, 0}, {3, 7}, {4099, 0}});
   add_runs("long runs of empty rows", 90, {{5'000'000, 0}, {1, 90}, {4'999'999, 0}});
+  leave_last_case_to_gpu("rows = 10000000, cols = 90, nonzeros = 90 (long runs of empty rows)");
   for (const int rows : {1, 3301}) add_runs("only empty rows", 2, {{rows, 0}});
 }
 
@@ -186,6 +188,7 @@ TEST_CASE("rows of every length") {
   add(4000, 700, 301, 300, 500);
   add(60'000, 5003, 4001, 4000, 3000);
   add(8'000'000, 1'000'003, 2'000'003, 20'000, 30'000);
+  leave_last_case_to_gpu("rows = 1000003, cols = 2000003 (uneven rows)");
 }
 
 // The bound on rounding soon hides a lost product, so real numbers are for short rows.

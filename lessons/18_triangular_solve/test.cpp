@@ -122,11 +122,12 @@ TEST_CASE("every size, with a whole number for each unknown") {
       1, 2, 3, 7, 31, 32, 33, 64, 65, 70,  // Around the usual panels.
       128, 129, 193, 263,                  // Several panels, and more than a usual block has threads.
       1031,                                // More than any block has.
-      2048, 3162,                          // For a GPU: up to the most that the lesson promises.
+      3162, 2048,                          // The most that the lesson promises, and a power of two.
   };
   // clang-format on
   for (const int n : sizes)
     add_case(n * n, "whole numbers", [n](Random& random) { return whole_numbers(random, n); });
+  leave_last_case_to_gpu("n = 2048 (whole numbers)");
 }
 
 TEST_CASE("real numbers, which need every digit of a double") {
@@ -134,6 +135,7 @@ TEST_CASE("real numbers, which need every digit of a double") {
     add_case(n * n,
              [n](Random& random) { return dominant_system(random, n, [&] { return random.real(-1, 1); }); });
   }
+  leave_last_case_to_gpu("n = 3001");
 }
 
 // An answer that waits for an unknown to stop being zero would wait for ever.

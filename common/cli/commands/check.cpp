@@ -33,7 +33,7 @@ class Check : public Command {
     choice_.declare(options);
     options.value("--backend", "sim|gpu", backend_, "Only there; by default the simulator, then any GPU");
     options.number("--seed", plan_.seed, 0, std::numeric_limits<uint64_t>::max(),
-                   fmt::format("For the tests' data; by default {}", plan_.seed));
+                   fmt::format("For the tests' data and the order of blocks; by default {}", plan_.seed));
     options.flag("--sanitize", plan_.sanitize, "Go on to compute-sanitizer, on a GPU");
     options.value("--junit", "FILE", junit_, "Also write the verdict there, as JUnit XML");
     options.flag("--json", json_, "Print one JSON document and nothing else");

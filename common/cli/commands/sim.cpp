@@ -31,6 +31,13 @@ Build build_from(const ProgramWords& program, const fs::path& folder) {
   return build_program(program.sources, program.flags, {.debug = program.debug}, folder);
 }
 
+void require_known_order(const std::string& order) {
+  for (const char* known : {"", "ascending", "reversed", "shuffled", "overlapped"}) {
+    if (order == known) return;
+  }
+  throw Error(fmt::format("--order takes ascending, reversed, shuffled or overlapped, not `{}`.", order));
+}
+
 class Sim : public Command {
  public:
   void declare(Options& options) override {
@@ -39,6 +46,10 @@ class Sim : public Command {
                   "Write findings, warnings and each launch's counters there");
     options.number("--budget", budget_, 1, std::numeric_limits<int64_t>::max(),
                    "Warp instructions that one block may run before it counts as hung");
+    options.value("--order", "ORDER", order_,
+                  "Of each launch's blocks: ascending (the default), reversed, shuffled or overlapped");
+    options.number("--seed", seed_, 0, std::numeric_limits<uint64_t>::max(),
+                   "For the last two of those; by default 0");
     options.others(words_,
                    "Name the source files. Other flags go to nvcc, and words after -- to main:\n"
                    "  ./warpschool sim hello.cu\n"
@@ -50,6 +61,7 @@ class Sim : public Command {
   int run() override {
     ProgramWords program = sort_program_words(words_);
     program.debug |= debug_;
+    require_known_order(order_);
     require_safe_report_file();
 
     const ScratchFolder folder;
@@ -108,6 +120,8 @@ class Sim : public Command {
         fmt::format("{}/lib{}{}", programs_folder().string(), libraries.empty() ? "" : ":", libraries);
     if (!report_.empty()) job.environment[report::counters_variable] = "1";
     if (budget_ != 0) job.environment["WARPSIM_BUDGET"] = std::to_string(budget_);
+    if (!order_.empty()) job.environment["WARPSIM_ORDER"] = order_;
+    if (seed_ != 0) job.environment["WARPSIM_SEED"] = std::to_string(seed_);
     return job;
   }
 
@@ -132,6 +146,8 @@ class Sim : public Command {
   bool debug_ = false;
   std::string report_;
   uint64_t budget_ = 0;
+  std::string order_;
+  uint64_t seed_ = 0;
   std::vector<std::string> words_;
   std::vector<std::string> arguments_;
   std::vector<report::Note> compiler_warnings_;

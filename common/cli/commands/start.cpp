@@ -57,6 +57,10 @@ Event wait_for_event(const Lesson& lesson, const Snapshot& checked, const std::o
   }
 }
 
+void show_early_word(const Trial& trial) {
+  print(fmt::format("Right in {} cases so far. The largest follow.\n\n", trial.cases.size()));
+}
+
 /// Checks the lesson after each save. Returns the lesson to go on to, or nothing if the student quits.
 std::optional<Lesson> watch(const Lesson& lesson) {
   Keyboard keyboard;
@@ -64,7 +68,7 @@ std::optional<Lesson> watch(const Lesson& lesson) {
     const Snapshot checked = snapshot_of(lesson);
     bool passed = false;
     try {
-      const Verdict verdict = check(students_copy(lesson), {});
+      const Verdict verdict = check(students_copy(lesson), {}, show_early_word);
       show_verdict(verdict);
       passed = !verdict.finding();
     } catch (const Error& error) {

@@ -75,6 +75,9 @@ Json json_of(const Verdict& verdict, const Plan& plan) {
   document["stages"] = stages_document(lesson, stages_reached_by(verdict));
   document["seed"] = plan.seed;
   document["sanitized"] = verdict.sanitized;
+  document["not_run"] = Json::array();
+  for (const auto& [name, reason] : verdict.not_run())
+    document["not_run"].push_back({{"name", name}, {"reason", reason}});
   document["cases"] = Json::array();
   for (const Trial& trial : verdict.trials) {
     document["backends"].push_back(name_of(trial.backend));

@@ -22,6 +22,15 @@ struct Suite {
   int tests = 0;
   int failures = 0;
   int errors = 0;
+  int skipped = 0;
+
+  void skip(const report::NotRun& left_out) {
+    ++tests;
+    ++skipped;
+    body += fmt::format(
+        "    <testcase classname=\"{}.sim\" name=\"{}\">\n      <skipped message=\"{}\"/>\n    </testcase>\n",
+        xml_escaped(lesson), xml_escaped(left_out.name), xml_escaped(left_out.reason));
+  }
 
   void add(Backend backend, const std::string& name, const report::Finding* finding) {
     ++tests;
@@ -47,14 +56,16 @@ std::string suite_for(const Verdict& verdict) {
       suite.add(trial.backend, result.name, result.passed ? nullptr : std::exchange(untold, nullptr));
     if (untold != nullptr) suite.add(trial.backend, "the whole file", untold);
   }
+  for (const report::NotRun& left_out : verdict.not_run()) suite.skip(left_out);
   std::string warnings;
   for (const report::Finding& warning : verdict.sim_warnings())
     warnings += report::warning_text(warning, false);
   if (!warnings.empty())
     suite.body += fmt::format("    <system-err>{}</system-err>\n", xml_escaped(warnings));
   return fmt::format(
-      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
-      xml_escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.body);
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  "
+      "</testsuite>\n",
+      xml_escaped(suite.lesson), suite.tests, suite.failures, suite.errors, suite.skipped, suite.body);
 }
 
 }  // namespace

@@ -96,13 +96,17 @@ void show_result(const Verdict& verdict) {
   for (const Trial& trial : verdict.trials) {
     if (!trial.finding) {
       const Style style = verdict.finding() ? Style::heading : Style::good;
-      print(styled(fmt::format("Passed all {} cases on {}.", trial.cases.size(), place_of(trial)), style) +
+      print(styled(fmt::format("Passed all {} cases {}on {}.", trial.cases.size(),
+                               trial.not_run.empty() ? "" : "that ran ", place_of(trial)),
+                   style) +
             '\n');
       continue;
     }
     if (verdict.trials.size() > 1) print(fmt::format("On {}:\n", place_of(trial)));
     print(report::to_text(*trial.finding, report::wants_colour(stdout), verdict.submission.file.string()));
   }
+  for (const auto& [name, reason] : verdict.not_run())
+    print(styled(report::printable(fmt::format("Not run: {}: {}.", name, reason)), Style::faint) + '\n');
   if (verdict.sanitized && !verdict.trials.back().finding)
     print("compute-sanitizer's four tools found nothing.\n");
   if (verdict.finding() && verdict.trials.size() > 1 && !verdict.trials.back().finding)

@@ -44,6 +44,7 @@ Student::Student() : home_(fs::canonical(scratch_.path()) / "home") {
                  {"COURSE", config::source_dir},
                  {"TMPDIR", scratch_.path() / "tmp"},
                  {"XDG_CACHE_HOME", scratch_.path() / "cache"},
+                 {"WARPSCHOOL_LARGE_BUDGET", "0"},
                  {"CUDA_VISIBLE_DEVICES", "-1"}};
 }
 

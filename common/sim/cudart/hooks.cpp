@@ -11,6 +11,16 @@ namespace {
 constexpr uint64_t base_budget = 50'000'000;
 constexpr uint64_t budget_per_element = 500;
 
+/// What warpsim_give_up_after() was given.
+uint64_t instructions_until_giving_up = 0;
+void (*on_giving_up)(int findings) = nullptr;
+
+void give_up_call() {
+  Diagnostics& diagnostics = runtime().diagnostics;
+  diagnostics.end_call();
+  on_giving_up(static_cast<int>(diagnostics.recorded().size()));
+}
+
 void mark(const void* data, size_t bytes, size_t element_bytes, const char* name, Role role) {
   const std::lock_guard lock(runtime().mutex);
   runtime().streams.wait_for_all();  // The harness may have queued the copy or fill that prepares it.
@@ -71,11 +81,18 @@ void warpsim_set_block_order(int order, unsigned long long seed) {
   runtime().device.seed = seed;
 }
 
+void warpsim_give_up_after(unsigned long long instructions, void (*give_up)(int findings)) {
+  instructions_until_giving_up = instructions;
+  on_giving_up = give_up;
+}
+
 void warpsim_begin_call(size_t elements, int is_repeat) {
   Runtime& state = runtime();
   const std::lock_guard lock(state.mutex);
   state.streams.wait_for_all();
   state.device.budget = {base_budget + budget_per_element * elements, false, state.device.instructions};
+  if (on_giving_up != nullptr)
+    state.device.budget = {instructions_until_giving_up, false, state.device.instructions, give_up_call};
   state.device.announce(&Observer::on_call_begin, is_repeat != 0);
   watch_host_code(true);
 }

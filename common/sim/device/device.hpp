@@ -33,6 +33,7 @@ struct Budget {
   uint64_t limit = uint64_t{1} << 30;  ///< The allowance.
   bool is_per_block = true;            ///< Whether each block that ends renews it.
   uint64_t renewed_at = 0;             ///< Device::instructions when it was last renewed.
+  void (*give_up)() = nullptr;         ///< If set, to need more is no fault, and this ends the process.
 };
 
 /// The card.
@@ -64,8 +65,12 @@ struct Device {
     memory.release(region, actor.line);
   }
 
-  /// Whether the budget is spent.
-  [[nodiscard]] bool is_over_budget() const { return instructions - budget.renewed_at > budget.limit; }
+  /// Whether the budget is spent. If it is and has a way to give up, this does not return.
+  [[nodiscard]] bool is_over_budget() const {
+    const bool is_over = instructions - budget.renewed_at > budget.limit;
+    if (is_over && budget.give_up != nullptr) budget.give_up();
+    return is_over;
+  }
 };
 
 }  // namespace warpschool::sim

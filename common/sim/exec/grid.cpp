@@ -12,6 +12,9 @@ namespace {
 /// What a block's turn costs if it ends in polling. It takes about as long as this many instructions.
 constexpr uint64_t cost_of_polling = 256;
 
+/// How many more blocks run of a launch that is given up.
+constexpr uint64_t sampled_blocks = 64;
+
 }  // namespace
 
 Grid::Grid(Program& program, const Launch& launch)
@@ -34,7 +37,28 @@ bool Grid::advance() {
   } else {
     may_have_news_ = resume_blocks();
   }
-  return started_ < blocks || !waiting_.empty();
+  const bool is_unfinished = started_ < blocks || !waiting_.empty();
+  if (is_unfinished && device_.budget.give_up != nullptr) give_up_if_too_long();
+  return is_unfinished;
+}
+
+/// The first block shows what the rest will cost. If that is too much, some of them still run, from the last
+/// one down, since an index that overflows does so in the later blocks. CUDA allows that order too.
+void Grid::give_up_if_too_long() {
+  const Budget& budget = device_.budget;
+  if (device_.is_over_budget() || started_ != 1 || !waiting_.empty()) return;
+  const uint64_t left = launch_.work.grid.count() - 1;
+  const uint64_t per_block = std::max<uint64_t>(1, device_.instructions - instructions_at_start_);
+  const uint64_t affordable = (budget.renewed_at + budget.limit - device_.instructions) / per_block;
+  if (left <= std::max(affordable, sampled_blocks)) return;
+  for (uint64_t sample = 0; sample < sampled_blocks && !device_.is_over_budget(); ++sample) {
+    Block& block = executor_.start_block(left - left / sampled_blocks * sample);
+    executor_.announce(&Observer::on_block_run, block.number);
+    if (run_block(executor_, block, false) != TurnEnd::finished) break;  // It waits for one that never ran.
+    executor_.end_block(block);
+    note_progress();
+  }
+  budget.give_up();
 }
 
 /// Starts the rest of a window, as far as the card has room. Returns whether any block did more than poll.

@@ -31,6 +31,7 @@ class Grid {
   }
 
  private:
+  void give_up_if_too_long();
   bool start_blocks();
   bool resume_blocks();
   bool give_turn(Block& block, bool others_wait);
@@ -42,6 +43,7 @@ class Grid {
   Schedule schedule_;
   Executor executor_;
   Speculation speculation_{executor_};
+  uint64_t instructions_at_start_ = device_.instructions;
   uint64_t started_ = 0;
   std::deque<Block*> waiting_;
   bool may_have_news_ = false;  ///< Whether a block has done more than poll since the waiting ones last ran.
