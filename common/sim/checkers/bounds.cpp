@@ -16,26 +16,33 @@ const char* advice_on_index(const BadAccess& bad, const Label& memory) {
   const auto offset = static_cast<int64_t>(bad.address - bad.region->address - memory.begin);
   const int64_t index = offset / width;
   // Even when it has been divided by the number of blocks, an int that has wrapped round is this far out.
-  constexpr int64_t far = 1 << 15;
+  constexpr int64_t far = 1 << 14;
   constexpr int64_t unsigned_range = int64_t{1} << 32;
 
   if (bad.may_be_signed_byte && index >= -128 && index < 0 && bytes / width >= 256) {
-    return "A char is signed, so a byte from 128 on becomes a negative index. If the index is such a byte, read "
+    return "A char is signed, so a byte from 128 on becomes a negative index. If the index is such a byte, "
+           "read "
            "it as an unsigned char.";
   }
   if (index <= -far) {
-    return "An index so far below zero usually comes of an int that has overflowed: past 2,147,483,647, a product "
-           "wraps round. Cast one factor to size_t or long long before multiplying, and keep the result in that type.";
+    return "An index so far below zero usually comes of an int that has overflowed: past 2,147,483,647, a "
+           "product "
+           "wraps round. Cast one factor to size_t or long long before multiplying, and keep the result in "
+           "that type.";
   }
   if (index >= unsigned_range - far && index < unsigned_range) {
-    return "An index just under 2^32 is an unsigned number that has gone below zero, as threadIdx.x - 1 does in "
+    return "An index just under 2^32 is an unsigned number that has gone below zero, as threadIdx.x - 1 does "
+           "in "
            "thread 0. Compare before subtracting, or compute in a signed type.";
   }
   if (offset < 0 || offset >= bytes || memory.is_dynamic) return nullptr;
   if (bad.action == Action::atomic || width == sizeof(int)) {
-    return "The access starts inside the array and ends outside it, as when a 4-byte atomicCAS updates the last of "
-           "an odd number of halves. Round the array's size up to whole words, or use the 2-byte atomicCAS on an "
-           "unsigned short. If the elements are no smaller than the access, is the array's size given in bytes?";
+    return "The access starts inside the array and ends outside it, as when a 4-byte atomicCAS updates the "
+           "last of "
+           "an odd number of halves. Round the array's size up to whole words, or use the 2-byte atomicCAS "
+           "on an "
+           "unsigned short. If the elements are no smaller than the access, is the array's size given in "
+           "bytes?";
   }
   return nullptr;
 }
@@ -84,7 +91,8 @@ class Bounds : public Checker {
                fmt::format("{} uses index {} in a dimension of {}, and so reaches {}", who(overrun.actor),
                            overrun.index, overrun.length,
                            element_of(overrun.array, static_cast<int64_t>(overrun.offset), 0)))},
-         "The rows lie one after another, so a GPU uses that cell of another row. But C++ leaves this undefined, "
+         "The rows lie one after another, so a GPU uses that cell of another row. But C++ leaves this "
+         "undefined, "
          "and the optimiser may assume that it never happens. Make the rows longer or wrap the index round; "
          "if it is meant, declare the array with one dimension."});
   }
@@ -110,9 +118,12 @@ class Bounds : public Checker {
     const auto offset = static_cast<int64_t>(bad.address - bad.region->address);
     const bool is_misplaced = memory.space == Space::shared && offset % static_cast<int64_t>(bad.width) == 0;
     const std::string cure =
-        is_misplaced ? fmt::format("A shared array is aligned only for its own element type, and this one starts at no "
-                                   "such multiple. Declare it with __align__({}).", bad.width)
-                     : "Before casting a pointer to a wider type, make sure that its offset is such a multiple.";
+        is_misplaced
+            ? fmt::format(
+                  "A shared array is aligned only for its own element type, and this one starts at no "
+                  "such multiple. Declare it with __align__({}).",
+                  bad.width)
+            : "Before casting a pointer to a wider type, make sure that its offset is such a multiple.";
     diagnostics.add(
         {Kind::misaligned,
          fmt::format("misaligned {}-byte access to {}", bad.width, name_of(memory)),
@@ -121,7 +132,8 @@ class Bounds : public Checker {
                            verb_for(bad.action), bad.width, element_of(memory, offset, bad.width),
                            counted(bad.address % bad.width, "byte"), bad.width))},
          "A GPU moves a value only at an address that is a multiple of its size, and otherwise ends the "
-         "kernel. " + cure});
+         "kernel. " +
+             cure});
   }
 
   std::set<LineId> overrun_rows_;  ///< The lines that have been warned of.

@@ -69,7 +69,8 @@ std::string advice_on_aliases(const Label& memory) {
   if (names.size() < 2) return "";
   return fmt::format(
       "The extern __shared__ arrays `{}` are one: each starts at the first byte of dynamic shared memory. If "
-      "they are in use at the same time, declare one, and let a pointer to its second part stand for the other.",
+      "they are in use at the same time, declare one, and let a pointer to its second part stand for the "
+      "other.",
       fmt::join(names, "` and `"));
 }
 

@@ -1,7 +1,5 @@
 /// @file
-/// Host code that touches managed or pinned memory without waiting for the work that uses it.
-#include <map>
-
+/// Races between host code and queued work, and a copy that races with itself.
 #include "sim/checkers/checker.hpp"
 
 namespace warpschool::sim {
@@ -11,49 +9,41 @@ class HostRaces : public Checker {
  public:
   using Checker::Checker;
 
-  [[nodiscard]] Detail detail() const override { return Detail::device_memory; }
-
-  void on_host_touch(const HostTouch& touch) override { touches_[touch.address] = touch; }
-  void on_idle() override { touches_.clear(); }
-
-  void on_access(const Access& access) override {
-    if (touches_.empty() || access.ordering.scope != Scope::none) return;
-    for_each_lane(access.lanes, [&](int lane) {
-      check(Actor::in(access.place, lane), access.action, access.region, access.offsets[lane], access.width);
-    });
+  void on_host_race(const HostRace& race) override {
+    const std::string work = race.width != 0 ? fmt::format("`{}`", race.work.call) : race.work.call;
+    diagnostics.add({Kind::data_race,
+                     "data race with the host on " +
+                         element_of(race.memory, static_cast<int64_t>(race.offset), race.width),
+                     {note(race.host_line, fmt::format("the host {} it", verb_for(race.host_action))),
+                      note(race.work.line, fmt::format("{} {} it, and nothing has waited for that", work,
+                                                       verb_for(race.work_action)))},
+                     "A launch or an asynchronous copy only queues its work, and the host runs on at once. "
+                     "Before the host "
+                     "touches that memory, call cudaDeviceSynchronize(), or cudaStreamSynchronize() on the "
+                     "stream that the "
+                     "work is in. A query does not wait: it may answer cudaErrorNotReady."});
   }
 
-  void on_transfer(const Transfer& transfer) override {
-    const Work& work = *diagnostics.work();
-    check({.line = work.line, .call = work.name}, transfer.action, transfer.region, transfer.offset,
-          transfer.bytes);
+  void on_stale_source(const Work& host_function, const Work& copy) override {
+    diagnostics.add(
+        {Kind::data_race,
+         "a host function fills a buffer that has been copied already",
+         {note(copy.line,
+               fmt::format("{} takes the bytes of its pageable source as soon as it is called", copy.name)),
+          note(host_function.line, "the function that is queued here changes them later")},
+         "Only a copy from pinned memory reads its source when the stream gets to it. Allocate the buffer "
+         "with "
+         "cudaMallocHost."});
   }
 
- private:
-  void check(const Actor& actor, Action action, const Region& region, uint64_t offset, size_t bytes) {
-    const Work& work = *diagnostics.work();
-    const uint64_t address = region.address + offset;
-    for (auto entry = touches_.lower_bound(address);
-         entry != touches_.end() && entry->first < address + bytes; ++entry) {
-      const HostTouch& touch = entry->second;
-      const bool was_queued =
-          work.stream < touch.queued.size() && work.clock[work.stream] <= touch.queued[work.stream];
-      if (!was_queued || (action == Action::load && touch.action == Action::load)) continue;
-      diagnostics.add(
-          {Kind::data_race,
-           "data race with the host on " + element_of(region.label,
-                                                      static_cast<int64_t>(touch.address - region.address),
-                                                      work.is_kernel ? bytes : 0),
-           {note(touch.line, fmt::format("the host {} it", verb_for(touch.action))),
-            note(actor.line,
-                 fmt::format("{} {} it, and nothing has waited for that", who(actor), verb_for(action)))},
-           "A launch or an asynchronous copy only queues its work, and the host runs on at once. Call "
-           "cudaDeviceSynchronize() or cudaStreamSynchronize() before the host touches that memory."});
-      return touches_.clear();
-    }
+  void on_overlapping_copy(const Actor& call) override {
+    diagnostics.add(
+        {Kind::api_error,
+         "a copy's source and destination overlap",
+         {note(call.line, fmt::format("{} writes bytes that it also has to read", call.call))},
+         "The call reports success, but a GPU copies the parts in any order, so some are overwritten before "
+         "they are read. CUDA has no memmove: copy to a second buffer."});
   }
-
-  std::map<uint64_t, HostTouch> touches_;  ///< By address.
 };
 
 const RegisterChecker<HostRaces> host_races;

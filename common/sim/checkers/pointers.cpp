@@ -18,6 +18,7 @@ class Pointers : public Checker {
       case BadAccess::Reason::freed: return report_freed(bad);
       case BadAccess::Reason::read_only: return report_read_only(bad);
       case BadAccess::Reason::device_on_host: return report_on_host(bad);
+      case BadAccess::Reason::freed_by_host: return report_host_free(bad);
       case BadAccess::Reason::not_global: return report_not_global(bad);
       case BadAccess::Reason::local_atomic: return report_local_atomic(bad);
       default: return;
@@ -31,11 +32,12 @@ class Pointers : public Checker {
 
   void report_unmapped(const BadAccess& bad) {
     if (bad.address < null_region_end) {
-      return diagnostics.add(
-          {Kind::bad_pointer,
-           "null pointer in a kernel",
-           {access_note(bad, fmt::format("address {:#x}", bad.address))},
-           "Was the pointer ever set? If it came from cudaMalloc, did that call succeed?"});
+      return diagnostics.add({Kind::bad_pointer,
+                              "null pointer in a kernel",
+                              {access_note(bad, fmt::format("address {:#x}", bad.address))},
+                              "Was the pointer ever set? If it came from cudaMalloc, did that call succeed? "
+                              "In a kernel, malloc and new give null once the heap is full, and it has 8 MB "
+                              "unless cudaDeviceSetLimit raises cudaLimitMallocHeapSize."});
     }
     diagnostics.add({Kind::bad_pointer,
                      "a kernel follows a pointer that is not to device memory",
@@ -76,6 +78,15 @@ class Pointers : public Checker {
          {access_note(bad, name_of(bad.region->label))},
          "Atomics work only on global and shared memory, and a GPU ends the kernel. If the block's threads "
          "should share the variable, declare it __shared__. If not, a plain += will do."});
+  }
+
+  void report_host_free(const BadAccess& bad) {
+    const bool is_pinned = bad.region->label.space == Space::pinned;
+    diagnostics.add({Kind::bad_pointer,
+                     "free() or delete of memory that CUDA allocated",
+                     {note(bad.actor.line, "the host's allocator is given " + name_of(bad.region->label))},
+                     fmt::format("free() and delete are only for memory from malloc and new. This needs {}.",
+                                 is_pinned ? "cudaFreeHost" : "cudaFree")});
   }
 
   void report_on_host(const BadAccess& bad) {

@@ -54,7 +54,7 @@ std::unique_ptr<Observer> RaceDetector::make_block_observer() const {
 
 void RaceDetector::on_work_begin(const Work& work) {
   clock_.work_began = order_.now() + 1;
-  order_.begin_work(runs_ahead_ ? Work{.is_kernel = true, .block = work.block, .clock = {1}} : work);
+  order_.begin_work(runs_ahead_ ? Work{.is_kernel = true, .block = work.block} : work);
   has_found_ = has_warned_ = false;
 }
 
@@ -99,6 +99,12 @@ void RaceDetector::on_transfer(const Transfer& transfer) {
     for (; begin < stop; begin += uint64_t{1} << visit.cells.shift)
       record(visit, (begin - start) >> visit.cells.shift, fresh);
   }
+}
+
+/// A free counts as a write of every byte.
+void RaceDetector::on_free_in_stream(const Region& region) {
+  const Work& work = *diagnostics.work();
+  if (region.shadow && work.horizon < work.number) on_transfer({Action::store, region, 0, region.size});
 }
 
 bool RaceDetector::defers(const Access& access, AccessRecord of_lane_0) {

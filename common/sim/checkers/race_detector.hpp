@@ -25,6 +25,7 @@ class RaceDetector : public RaceReporter {
   void on_idle() override;
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
+  void on_free_in_stream(const Region& region) override;
 
   void on_block_run(uint64_t block) override { order_.run_block(block); }
   void on_block_end(uint64_t block) override { order_.end_block(block); }
@@ -32,6 +33,7 @@ class RaceDetector : public RaceReporter {
   void on_warp_sync(const Place& place, LaneMask lanes, bool is_whole_warp) override {
     order_.sync_warp(place.warp, lanes, is_whole_warp);
   }
+  void on_shuffle(const Place& place, LaneMask lanes) override { order_.share_flags(place.warp, lanes); }
   void on_fence(const Place& place, LaneMask lanes, const Ordering& ordering) override {
     order_.fence(place, lanes, ordering);
   }

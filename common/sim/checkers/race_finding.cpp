@@ -13,8 +13,13 @@ Actor actor_of(const RacingAccess& access) {
 
 Action action_of(const RacingAccess& access) { return access.record.writes() ? Action::store : Action::load; }
 
+bool is_free(const RacingAccess& access) {
+  return access.work->name.starts_with("cudaFree") && !access.work->is_kernel;
+}
+
 std::string description_of(const RacingAccess& access, bool names_work) {
   const Work& work = *access.work;
+  if (is_free(access)) return work.name + " frees it";
   std::string actor = work.name;
   if (work.is_kernel) {
     actor = thread_name({.block = access.block, .thread = access.record.thread()}, work.grid, work.block);
@@ -55,6 +60,12 @@ const char* particular_advice(const RaceDetails& race) {
              "only for "
              "memory that no thread of the kernel writes.";
     default: break;
+  }
+  if (is_free(race.later)) {
+    return "cudaFreeAsync waits only for its own stream, and cudaFree waits for nothing if the memory came "
+           "from "
+           "cudaMallocAsync. Free it with cudaFreeAsync in the stream that uses it last, or wait for that "
+           "stream first.";
   }
   const auto [weaker, stronger] = std::minmax({race.earlier.record.strength(), race.later.record.strength()});
   if (weaker != Strength::plain && (weaker == Strength::block || stronger == Strength::block)) {

@@ -5,13 +5,21 @@
 namespace warpschool::sim {
 namespace {
 
-const char* unwritten_advice(const Label& memory) {
+std::string unwritten_advice(const Label& memory, size_t offset) {
+  if (memory.pitch != 0 && offset % memory.pitch >= memory.row_bytes) {
+    return fmt::format(
+        "That is the padding after a row. The rows have {} bytes of data, but start {} bytes apart, which is "
+        "the pitch "
+        "that the allocation returned. Row y starts at (char*)pointer + y * pitch, not at y * width.",
+        memory.row_bytes, memory.pitch);
+  }
   if (memory.space == Space::shared) {
     return "Shared memory starts with whatever the last block left there, which may be NaN, and NaN times "
            "zero is still NaN. Write every element that is read, also where a thread has no data.";
   }
   if (memory.space == Space::local) {
-    return "Each thread has its own copy of an array that is declared without __shared__, and never sees what "
+    return "Each thread has its own copy of an array that is declared without __shared__, and never sees "
+           "what "
            "the others store in theirs. If the block should share it, declare it __shared__. If not, give "
            "each element a value first.";
   }
@@ -46,23 +54,27 @@ class UndefinedValues : public Checker {
                 "use of a variable that has no value",
                 {at_origin("uses a variable that it has not assigned")},
                 "A variable starts with whatever its register held, and the optimiser may assume anything "
-                "about it. Give it a value on every path, best where it is declared. If one thread sets it for the whole block, declare it __shared__."};
+                "about it. Give it a value on every path, best where it is declared. If one thread sets it "
+                "for the whole block, declare it __shared__."};
       case Origin::Cause::unwritten_memory:
         return {Kind::uninitialized_read,
                 fmt::format("read of {} before it is written", name_of(origin.memory)),
                 {at_origin(fmt::format(
                     "reads {}, which nothing has written",
                     element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width)))},
-                unwritten_advice(origin.memory)};
+                unwritten_advice(origin.memory, origin.offset)};
       case Origin::Cause::copy_in_flight:
       case Origin::Cause::read_before_wait: {
-        const std::string element = element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width);
+        const std::string element =
+            element_of(origin.memory, static_cast<int64_t>(origin.offset), origin.width);
         report::Finding finding{
             Kind::data_race,
             fmt::format("read of {} before its copy has arrived", name_of(origin.memory)),
             {note(origin.copied_at, "this copy to " + element + " has not been waited for")},
-            "From compute capability 8.0 on the copy runs in the background, and __syncthreads() does not wait for "
-            "it. Close its group with __pipeline_commit(), and call __pipeline_wait_prior(n), which leaves only the "
+            "From compute capability 8.0 on the copy runs in the background, and __syncthreads() does not "
+            "wait for "
+            "it. Close its group with __pipeline_commit(), and call __pipeline_wait_prior(n), which leaves "
+            "only the "
             "newest n groups in flight. If other threads read the values, a barrier must follow the wait."};
         if (origin.cause == Origin::Cause::read_before_wait)
           finding.notes.insert(finding.notes.begin(), at_origin("reads " + element));

@@ -1,7 +1,7 @@
 /// @file
 /// Allocating and freeing device, pinned and managed memory.
-
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/host_stack.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -14,20 +14,23 @@ constexpr size_t pitch_alignment = 512;
                             runtime().device.memory.free_bytes())};
 }
 
-void allocate(const Actor& call, void** result, size_t bytes, Space space) {
+/// Returns the region, or null for no bytes.
+Region* allocate(const Actor& call, void** result, size_t bytes, Label label) {
   give(result, nullptr);
-  if (bytes == 0) return;
+  if (bytes == 0) return nullptr;
   Device& device = runtime().device;
-  const Region* region = device.memory.allocate({.space = space, .allocated_at = call.line}, bytes);
+  label.allocated_at = call.line;
+  Region* region = device.memory.allocate(label, bytes);
   if (region == nullptr) fail_to_allocate(bytes);
   device.announce(&Observer::on_allocate, *region);
   *result = reinterpret_cast<void*>(region->address);
+  return region;
 }
 
 size_t allocate_rows(const Actor& call, void** result, size_t width, size_t rows) {
   if (width > spec().memory_bytes || rows > spec().memory_bytes) fail_to_allocate(std::max(width, rows));
   const size_t pitch = (width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
-  allocate(call, result, pitch * rows, Space::global);
+  allocate(call, result, pitch * rows, {.pitch = pitch, .row_bytes = width});
   return pitch;
 }
 
@@ -38,7 +41,8 @@ Region& allocation_at(const void* pointer, bool is_pinned) {
   require(region != nullptr && !region->is_variable && (region->label.space == Space::pinned) == is_pinned,
           is_pinned ? "the pointer is not to pinned host memory"
                     : "the pointer did not come from cudaMalloc or cudaMallocManaged");
-  require(!region->is_freed, "this memory has been freed already");
+  require(!region->is_freed && !region->is_being_freed, "this memory has been freed already");
+  require(!region->is_from_heap, "a kernel has allocated this memory, and only a kernel can free it");
   // A test's buffer starts after a guard band. Its checker has more to say than this call could.
   require(region->address == address || region->role != Role::none,
           "the pointer is not to the start of its allocation");
@@ -50,48 +54,92 @@ bool is_registered(const Region& region) {
   return region.label.space == Space::pinned && !region.owns_host_pages;
 }
 
-/// Freeing waits for the device, since queued work may still use the memory.
+/// Freeing waits for the device, since queued work may still use the memory. Only memory from
+/// cudaMallocAsync is freed at once.
 cudaError_t wait_and_release(const char* name, void* pointer, bool is_pinned) {
   return api(name, [&](const Actor& call) {
     if (pointer == nullptr) return;
-    require(!is_registered(allocation_at(pointer, is_pinned)), "this memory was registered, not allocated");
-    runtime().streams.wait_for_all();
+    const Region& region = allocation_at(pointer, is_pinned);
+    require(!is_registered(region), "this memory was registered, not allocated");
+    if (region.is_stream_ordered)
+      return runtime().queue.run_outside_streams(work_for(call, nullptr), Free{region.address});
+    runtime().queue.wait_for_all();
     runtime().device.release(allocation_at(pointer, is_pinned), call);
   });
 }
 
-cudaError_t accept_hint(const char* name) {
-  return api(name, [](const Actor&) {});
+/// The managed allocation that holds a range.
+const Region& managed_range(const void* pointer, size_t bytes) {
+  const auto address = reinterpret_cast<uint64_t>(pointer);
+  const Region* region = runtime().device.memory.find(address);
+  require(region != nullptr && region->label.space == Space::managed, "the pointer is not to managed memory");
+  require(bytes <= region->address + region->size - address, "the range goes past the end of its allocation");
+  return *region;
 }
+
+// Managed memory has only one home here, so advice on where to keep it is checked and changes nothing.
+cudaError_t accept_hint(const char* name, const void* pointer, size_t bytes, int device,
+                        cudaError_t for_bad_device, cudaStream_t stream = nullptr) {
+  return api(name, [&](const Actor&) {
+    stream_of(stream);
+    require(bytes != 0, "the range is empty");
+    managed_range(pointer, bytes);
+    if (device != 0 && device != cudaCpuDeviceId)
+      throw Failure{for_bad_device, "the simulator has only device 0"};
+  });
+}
+
+/// These kinds of advice ignore the device that they are given.
+bool names_no_device(cudaMemoryAdvise advice) {
+  return advice == cudaMemAdviseSetReadMostly || advice == cudaMemAdviseUnsetReadMostly ||
+         advice == cudaMemAdviseUnsetPreferredLocation;
+}
+
+#if CUDART_VERSION >= 13000
+using MemoryLocation = cudaMemLocation;
+int device_of(cudaMemLocation location) {
+  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
+}
+#else
+using MemoryLocation = int;
+int device_of(int device) { return device; }
+#endif
 
 }  // namespace
 
 extern "C" {
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, Space::global); });
+  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, {.space = Space::global}); });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
-    stream_of(stream);
-    allocate(call, pointer, bytes, Space::global);
+    const Work work = work_for(call, stream);
+    Region* region = allocate(call, pointer, bytes, {.space = Space::global});
+    if (region == nullptr) return;
+    region->is_stream_ordered = true;
+    runtime().queue.enqueue(work, Allocation{region->address});
   });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return api(__func__, [&](const Actor& call) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "the flags are unknown");
-    allocate(call, pointer, bytes, Space::managed);
+    allocate(call, pointer, bytes, {.space = Space::managed});
   });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, Space::pinned); });
+  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, {.space = Space::pinned}); });
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) {
-  return api(__func__, [&](const Actor& call) { allocate(call, pointer, bytes, Space::pinned); });
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return api(__func__, [&](const Actor& call) {
+    require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined),
+            "the flags are unknown");
+    allocate(call, pointer, bytes, {.space = Space::pinned});
+  });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -112,29 +160,37 @@ cudaError_t cudaFreeHost(void* pointer) { return wait_and_release(__func__, poin
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
     if (pointer == nullptr) return;
-    require(allocation_at(pointer, false).label.space == Space::global, "the pointer is to managed memory");
-    enqueue(call, stream, [call, pointer](const Work&) {
-      Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
-      if (region != nullptr && !region->is_freed) runtime().device.release(*region, call);
-    });
+    Region& region = allocation_at(pointer, false);
+    require(region.label.space == Space::global, "the pointer is to managed memory");
+    const Work work = work_for(call, stream);
+    region.is_being_freed = true;
+    runtime().queue.enqueue(work, Free{region.address});
   });
 }
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api(__func__, [&](const Actor& call) {
     require(pointer != nullptr && bytes != 0, "the range is empty");
+    require(flags < 2 * cudaHostRegisterReadOnly, "the flags are unknown");
     Device& device = runtime().device;
-    if (device.memory.find(reinterpret_cast<uint64_t>(pointer)) != nullptr) {
-      throw Failure{cudaErrorHostMemoryAlreadyRegistered, "this memory is known to the device already"};
+    const auto address = reinterpret_cast<uint64_t>(pointer);
+    const auto after = device.memory.regions().lower_bound(address + bytes);
+    if (after != device.memory.regions().begin()) {
+      const Region& before = *std::prev(after)->second;
+      if (before.address + before.size > address) {
+        throw Failure{is_registered(before) ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+                      "this memory is known to the device already"};
+      }
     }
-    device.announce(&Observer::on_allocate,
-                    device.memory.adopt({.space = Space::pinned, .allocated_at = call.line}, bytes, pointer));
+    Region& region = device.memory.adopt({.space = Space::pinned, .allocated_at = call.line}, bytes, pointer);
+    region.is_on_stack = is_on_own_stack(pointer);
+    device.announce(&Observer::on_allocate, region);
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&](const Actor& call) {
-    runtime().streams.wait_for_all();
+    runtime().queue.wait_for_all();
     const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
     if (region == nullptr || !is_registered(*region)) {
       throw Failure{cudaErrorHostMemoryNotRegistered, "the pointer was not given to cudaHostRegister"};
@@ -143,8 +199,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned) {
+cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned flags) {
   return api(__func__, [&](const Actor&) {
+    require(flags == 0, "the flags must be 0");
     const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
     require(region != nullptr && region->label.space == Space::pinned,
             "the pointer is not to pinned host memory");
@@ -175,19 +232,29 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   });
 }
 
-// Managed memory has only one home here, so advice on where to keep it changes nothing.
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void*, size_t, unsigned) { return accept_hint(__func__); }
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned) {
+  return api(__func__, [&](const Actor&) {
+    stream_of(stream);
+    const Region& region = managed_range(pointer, bytes);
+    require(region.data == pointer && (bytes == 0 || bytes == region.size),
+            "only a whole allocation can be attached");
+  });
+}
+
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) {
-  return accept_hint(__func__);
-}
-cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) {
-  return accept_hint(__func__);
-}
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, MemoryLocation to, unsigned,
+                                 cudaStream_t stream) {
 #else
-cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t) { return accept_hint(__func__); }
-cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return accept_hint(__func__); }
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, MemoryLocation to, cudaStream_t stream) {
 #endif
+  return accept_hint(__func__, pointer, bytes, device_of(to), cudaErrorInvalidDevice, stream);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                          MemoryLocation location) {
+  return accept_hint(__func__, pointer, bytes, names_no_device(advice) ? 0 : device_of(location),
+                     cudaErrorInvalidValue);
+}
 
 }  // extern "C"
 

@@ -1,7 +1,7 @@
 /// @file
 /// The many spellings of cudaMemcpy and cudaMemset.
-#include "sim/cudart/registry.hpp"
-#include "sim/cudart/transfer.hpp"
+#include "sim/host/registry.hpp"
+#include "sim/host/transfer.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -41,6 +41,11 @@ cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* wanted, cudaS
                         bool is_async) {
   return api(name, [&](const Actor& call) {
     require(wanted != nullptr, "its parameters are null");
+    for (const auto& [volume, corner] : {std::pair{wanted->dstPtr, wanted->dstPos}, {wanted->srcPtr, wanted->srcPos}}) {
+      require(corner.x == 0 || corner.x + wanted->extent.width <= volume.pitch, "the rows would reach past the pitch");
+      require(wanted->extent.depth <= 1 || corner.y + wanted->extent.height <= volume.ysize,
+              "the rows would reach into the next slice");
+    }
     for (size_t z = 0; z < wanted->extent.depth; ++z) {
       copy(call, slice_of(wanted->dstPtr, wanted->dstPos, z), slice_of(wanted->srcPtr, wanted->srcPos, z),
            {wanted->extent.width, wanted->extent.height}, wanted->kind, stream, is_async);

@@ -2,7 +2,7 @@
 /// Fetching and naming errors.
 #include <utility>
 
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -10,10 +10,6 @@ namespace {
 struct ErrorText {
   int code;
   const char* text;
-};
-
-constexpr ErrorText names[] = {
-#include "error_names.inc"  // Generated from the toolkit's header.
 };
 
 /// As the real runtime words the errors that the simulator can return, since programs print them.
@@ -30,6 +26,7 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorInvalidResourceHandle, "invalid resource handle"},
     {cudaErrorNotReady, "device not ready"},
     {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+    {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
     {cudaErrorLaunchTimeout, "the launch timed out and was terminated"},
     {cudaErrorAssert, "device-side assert triggered"},
     {cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"},
@@ -37,23 +34,17 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorMisalignedAddress, "misaligned address"},
     {cudaErrorLaunchFailure, "unspecified launch failure"},
     {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
+    {cudaErrorNotPermitted, "operation not permitted"},
     {cudaErrorNotSupported, "operation not supported"},
 };
 
 cudaError_t noticed(cudaError_t error) {
-  const std::lock_guard lock(runtime().mutex);
+  const std::lock_guard lock(runtime_lock());
   if (error != cudaSuccess) runtime().device.announce(&Observer::on_error_noticed, error);
   return error;
 }
 
 }  // namespace
-
-const char* error_name(cudaError_t error) {
-  for (const auto& [code, name] : names) {
-    if (code == error) return name;
-  }
-  return "unrecognized error code";
-}
 
 extern "C" {
 
@@ -78,3 +69,13 @@ const char* cudaGetErrorString(cudaError_t error) {
 }  // extern "C"
 
 }  // namespace warpschool::sim
+
+/// The body of each runtime function that the simulator lacks; from_headers.cmake generates those.
+extern "C" int refuse_runtime_call(const char* name) {
+  using namespace warpschool::sim;
+  return api(name, [&](const Actor& call) {
+    const bool is_texture =
+        call.call.find("Texture") != std::string::npos || call.call.find("Array") != std::string::npos;
+    throw Unsupported(is_texture ? fmt::format("textures (`{}`)", name) : fmt::format("`{}`", name));
+  });
+}

@@ -1,7 +1,7 @@
 /// @file
 /// The simulator's side of sim/hooks.h.
-#include "sim/cudart/host_faults.hpp"
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/host_faults.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -22,8 +22,8 @@ void give_up_call() {
 }
 
 void mark(const void* data, size_t bytes, size_t element_bytes, const char* name, Role role) {
-  const std::lock_guard lock(runtime().mutex);
-  runtime().streams.wait_for_all();  // The harness may have queued the copy or fill that prepares it.
+  const std::lock_guard lock(runtime_lock());
+  runtime().queue.wait_for_all();  // The harness may have queued the copy or fill that prepares it.
   const auto address = reinterpret_cast<uint64_t>(data);
   Region* region = runtime().device.memory.find(address);
   if (region == nullptr || region->is_freed || bytes > region->address + region->size - address) {
@@ -67,7 +67,7 @@ void warpsim_mark_output(void* data, size_t bytes, size_t element_bytes, const c
 
 void warpsim_mark_layout(const void* data, size_t number_bytes, int is_integral, int row_length,
                          int column_length) {
-  const std::lock_guard lock(runtime().mutex);
+  const std::lock_guard lock(runtime_lock());
   const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(data));
   if (region == nullptr) throw std::invalid_argument("a layout is given for memory that is not allocated");
   runtime().device.announce(&Observer::on_layout, *region,
@@ -75,8 +75,8 @@ void warpsim_mark_layout(const void* data, size_t number_bytes, int is_integral,
 }
 
 void warpsim_set_block_order(int order, unsigned long long seed) {
-  const std::lock_guard lock(runtime().mutex);
-  runtime().streams.wait_for_all();
+  const std::lock_guard lock(runtime_lock());
+  runtime().queue.wait_for_all();
   runtime().device.block_order = static_cast<BlockOrder>(order);
   runtime().device.seed = seed;
 }
@@ -87,9 +87,9 @@ void warpsim_give_up_after(unsigned long long instructions, void (*give_up)(int 
 }
 
 void warpsim_begin_call(size_t elements, int is_repeat) {
+  const std::lock_guard lock(runtime_lock());
   Runtime& state = runtime();
-  const std::lock_guard lock(state.mutex);
-  state.streams.wait_for_all();
+  state.queue.wait_for_all();
   state.device.budget = {base_budget + budget_per_element * elements, false, state.device.instructions};
   if (on_giving_up != nullptr)
     state.device.budget = {instructions_until_giving_up, false, state.device.instructions, give_up_call};
@@ -98,12 +98,12 @@ void warpsim_begin_call(size_t elements, int is_repeat) {
 }
 
 int warpsim_end_call() {
+  const std::lock_guard lock(runtime_lock());
   Runtime& state = runtime();
-  const std::lock_guard lock(state.mutex);
   watch_host_code(false);
   cudaDeviceSynchronize();
   for (const auto& [address, region] : state.device.memory.regions()) {
-    if (region->role == Role::output && !state.streams.fault) check_output(*region);
+    if (region->role == Role::output && !state.queue.known_fault()) check_output(*region);
   }
   state.device.announce(&Observer::on_call_end);
   state.diagnostics.end_call();

@@ -3,152 +3,17 @@
 #include <span>
 #include <utility>
 
-#include "sim/cudart/host_stack.hpp"
-#include "sim/cudart/registry.hpp"
-#include "sim/exec/grid.hpp"
+#include "sim/host/host_stack.hpp"
+#include "sim/host/launches.hpp"
+#include "sim/host/registry.hpp"
 
 namespace warpschool::sim {
 namespace {
-
-/// What a launch with too few or too many threads or blocks fails with.
-constexpr cudaError_t bad_shape =
-    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-
-/// What stands between `<<<` and `>>>`.
-struct Configuration {
-  dim3 grid;
-  dim3 block;
-  size_t shared_bytes = 0;
-  cudaStream_t stream = nullptr;
-  LineId line = no_line;
-  bool is_cooperative = false;
-};
 
 // nvcc turns `kernel<<<...>>>(a, b)` into a push of the configuration and a call of a generated function,
 // which pops it and launches. Only the push comes straight from the user's line.
 thread_local std::vector<Configuration> pushed;
 thread_local LineId popped_line = no_line;
-
-struct KernelLimits {
-  size_t static_shared_bytes = 0;
-  size_t most_dynamic_shared_bytes = 0;
-  uint64_t most_threads = spec().threads_per_block;
-};
-
-KernelLimits& limits_of(Function& kernel) {
-  static auto& known = *new std::map<const Function*, KernelLimits>;
-  if (const auto found = known.find(&kernel); found != known.end()) return found->second;
-  const size_t shared_bytes = runtime().program.static_shared_bytes(kernel);
-  KernelLimits limits{shared_bytes,
-                      spec().shared_bytes_per_block - std::min(shared_bytes, spec().shared_bytes_per_block)};
-  if (kernel.syntax->max_threads != 0)
-    limits.most_threads = std::min(limits.most_threads, kernel.syntax->max_threads);
-  return known[&kernel] = limits;
-}
-
-[[noreturn]] void refuse_launch(cudaError_t code, const std::string& explanation) {
-  throw Failure{code, explanation, true};
-}
-
-void check_extents(const char* whole, const char* parts, Dim3 size, const std::array<uint32_t, 3>& largest) {
-  const std::array extents{size.x, size.y, size.z};
-  for (size_t axis = 0; axis < extents.size(); ++axis) {
-    if (extents[axis] != 0 && extents[axis] <= largest[axis]) continue;
-    refuse_launch(bad_shape, fmt::format("the {} has {} {} in {}, and must have 1 to {}", whole,
-                                         extents[axis], parts, "xyz"[axis], largest[axis]));
-  }
-}
-
-void check(const Launch& launch, const KernelLimits& limits) {
-  const Dim3 block = launch.work.block;
-  check_extents("block", "threads", block, spec().largest_block);
-  check_extents("grid", "blocks", launch.work.grid, spec().largest_grid);
-  if (std::cmp_greater(block.count(), spec().threads_per_block)) {
-    refuse_launch(bad_shape, fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x,
-                                         block.y, block.z, block.count(), spec().threads_per_block));
-  }
-  if (block.count() > limits.most_threads) {
-    refuse_launch(cudaErrorInvalidValue,
-                  fmt::format("the block has {} threads, and the kernel's __launch_bounds__ allow {}",
-                              block.count(), limits.most_threads));
-  }
-  if (const int registers = launch.kernel->machine_registers;
-      std::cmp_greater(block.count(), spec().resident_threads(registers))) {
-    refuse_launch(
-        cudaErrorLaunchOutOfResources,
-        fmt::format("each thread of `{}` needs {} registers, so an SM's {} are enough for a block of {} "
-                    "threads, and this one has {}",
-                    launch.work.name, registers, spec().registers_per_sm, spec().resident_threads(registers),
-                    block.count()));
-  }
-  if (launch.work.dynamic_shared_bytes > limits.most_dynamic_shared_bytes) {
-    refuse_launch(cudaErrorInvalidValue,
-                  fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
-                              launch.work.dynamic_shared_bytes, limits.most_dynamic_shared_bytes));
-  }
-}
-
-void run(Launch& launch, bool is_cooperative) {
-  Device& device = runtime().device;
-  Region* barrier = nullptr;
-  if (is_cooperative) {
-    constexpr size_t barrier_bytes = 16;
-    barrier = device.memory.allocate({.name = "the grid's barrier"}, barrier_bytes);
-    if (barrier == nullptr) throw std::bad_alloc();
-    device.announce(&Observer::on_allocate, *barrier);
-    barrier->taints.set(0, barrier_bytes, defined);
-    launch.grid_barrier = barrier->address;
-  }
-  Grid(runtime().program, launch).run();
-  if (barrier != nullptr) device.release(*barrier, {});
-}
-
-/// A kernel may use the host's memory that its arguments point into, and any `__managed__` variable.
-void watch_host_memory(const Launch& launch) {
-  Runtime& state = runtime();
-  const auto watch = [&](const Region* region) {
-    if (region != nullptr) state.host_watch.watch(*region, 0, region->size, Action::store);
-  };
-  for (size_t offset = 0; offset + sizeof(uint64_t) <= launch.arguments.size(); offset += sizeof(uint64_t)) {
-    uint64_t address = 0;
-    std::memcpy(&address, &launch.arguments[offset], sizeof address);
-    watch(state.device.memory.find(address));
-  }
-  for (const Region* variable : state.program.managed_variables()) watch(variable);
-}
-
-void enqueue_launch(const void* function, void** arguments, const Configuration& wanted) {
-  Function& kernel = kernel_at(function);
-  const KernelLimits& limits = limits_of(kernel);
-  Launch launch{.kernel = &kernel,
-                .work = {.name = bare_name(kernel.syntax->name),
-                         .line = wanted.line,
-                         .is_kernel = true,
-                         .grid = {wanted.grid.x, wanted.grid.y, wanted.grid.z},
-                         .block = {wanted.block.x, wanted.block.y, wanted.block.z},
-                         .stream = stream_of(wanted.stream),
-                         .symbol = kernel.syntax->name,
-                         .dynamic_shared_bytes = wanted.shared_bytes}};
-  check(launch, limits);
-  launch.resident_blocks =
-      spec().sm_count * spec().resident_blocks(launch.work.block.count(),
-                                               limits.static_shared_bytes + wanted.shared_bytes,
-                                               kernel.machine_registers);
-  if (wanted.is_cooperative && launch.work.grid.count() > launch.resident_blocks) {
-    refuse_launch(cudaErrorCooperativeLaunchTooLarge,
-                  fmt::format("all {} blocks of a cooperative launch must run at once, and the card holds {}",
-                              launch.work.grid.count(), launch.resident_blocks));
-  }
-
-  const std::vector<size_t> offsets = parameter_offsets(*kernel.syntax);
-  launch.arguments.resize(offsets.back());
-  for (size_t i = 0; i < kernel.syntax->parameters.size(); ++i) {
-    std::memcpy(launch.arguments.data() + offsets[i], arguments[i], kernel.syntax->parameters[i].size);
-  }
-  runtime().streams.enqueue(launch.work, [launch, is_cooperative = wanted.is_cooperative](
-                                             const Work&) mutable { run(launch, is_cooperative); });
-  watch_host_memory(launch);
-}
 
 cudaError_t launch_kernel(const void* function, void** arguments, Configuration wanted) {
   const LineId chevrons = std::exchange(popped_line, no_line);
@@ -167,7 +32,7 @@ cudaError_t launch_kernel(const void* function, void** arguments, Configuration 
 extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
+  const std::lock_guard lock(runtime_lock());
   pushed.push_back({grid, block, shared_bytes, stream, host_line(runtime().device.lines)});
   return 0;
 }
@@ -238,6 +103,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api(__func__, [&](const Actor&) {
     KernelLimits& limits = limits_of(kernel_at(function));
+    require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax,
+            "the attribute is unknown");
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+      require(value >= cudaSharedmemCarveoutDefault && value <= 100, "the carveout is a percentage");
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(value >= 0 && limits.static_shared_bytes + value <= spec().opt_in_shared_bytes(),
             fmt::format("a block of this card can have {} KiB of shared memory in all",
@@ -247,18 +116,26 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache) {
-  return api(__func__, [&](const Actor&) { kernel_at(function); });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
+  return api(__func__, [&](const Actor&) {
+    kernel_at(function);
+    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual, "the preference is unknown");
+  });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function,
                                                                    int threads, size_t shared_bytes,
-                                                                   unsigned) {
+                                                                   unsigned flags) {
   return api(__func__, [&](const Actor&) {
     require(threads > 0, "the block has no threads");
+    require(flags <= cudaOccupancyDisableCachingOverride, "the flags are unknown");
     Function& kernel = kernel_at(function);
-    give(blocks, spec().resident_blocks(threads, limits_of(kernel).static_shared_bytes + shared_bytes,
-                                        kernel.machine_registers));
+    const KernelLimits& limits = limits_of(kernel);
+    const bool can_launch =
+        shared_bytes <= limits.most_dynamic_shared_bytes && threads <= spec().threads_per_block;
+    give(blocks, can_launch ? spec().resident_blocks(threads, limits.static_shared_bytes + shared_bytes,
+                                                     kernel.machine_registers)
+                            : 0);
   });
 }
 

@@ -1,7 +1,7 @@
 /// @file
 /// The runtime calls that describe, choose and reset the card.
-#include "sim/cudart/registry.hpp"
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/registry.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -87,12 +87,15 @@ size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
   }
 }
 
-/// The limits only tune a real card's buffers. They are kept so that a program reads back what it set.
+/// Most limits only tune a real card's buffers. They are kept so that a program reads back what it set.
 size_t& limit(cudaLimit which) {
-  static auto& limits = *new std::map<cudaLimit, size_t>{
-      {cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitMallocHeapSize, 8 << 20}};
-  return limits[which];
+  static auto& limits =
+      *new std::map<cudaLimit, size_t>{{cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}};
+  require(static_cast<unsigned>(which) <= cudaLimitPersistingL2CacheSize, "the limit is unknown");
+  return which == cudaLimitMallocHeapSize ? runtime().device.heap.capacity : limits[which];
 }
+
+unsigned device_flags = cudaDeviceMapHost;
 
 }  // namespace
 
@@ -122,6 +125,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   return inquiry(__func__, [&](const Actor&) {
     require_device(device);
+    require(attribute > 0 && attribute < cudaDevAttrMax, "the attribute is unknown");
     give(value, static_cast<int>(attribute_of(properties(), attribute)));
   });
 }
@@ -137,24 +141,41 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit which) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit which, size_t value) {
-  return api(__func__, [&](const Actor&) { limit(which) = value; });
-}
-
-cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  for (int* priority : {least, greatest}) {
-    if (priority != nullptr) *priority = 0;
-  }
-  return sticky_error();
+  return api(__func__, [&](const Actor&) {
+    runtime().queue.wait_for_all();
+    require(which != cudaLimitMallocHeapSize || !runtime().device.heap.is_set_up,
+            "a kernel has used the heap already, so its size is fixed");
+    limit(which) = value;
+  });
 }
 
 // These only tune a real card or a profiler.
-cudaError_t cudaSetDeviceFlags(unsigned) { return sticky_error(); }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return sticky_error(); }
-cudaError_t cudaProfilerStart() { return sticky_error(); }
-cudaError_t cudaProfilerStop() { return sticky_error(); }
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return api(__func__, [&](const Actor&) {
+    require((flags & ~cudaDeviceMask) == 0, "the flags are unknown");
+    device_flags = flags | cudaDeviceMapHost;
+  });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return api(__func__, [&](const Actor&) { give(flags, device_flags); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return api(__func__, [&](const Actor&) {
+    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual, "the preference is unknown");
+  });
+}
+
+cudaError_t cudaProfilerStart() {
+  return api(__func__, [](const Actor&) {});
+}
+cudaError_t cudaProfilerStop() {
+  return api(__func__, [](const Actor&) {});
+}
 
 cudaError_t cudaDeviceReset() {
-  const std::lock_guard lock(runtime().mutex);
+  const std::lock_guard lock(runtime_lock());
   const cudaError_t earlier = last_error();
   runtime().is_reset_after_fault = cudaDeviceSynchronize() != cudaSuccess;
   last_error() = earlier;
@@ -166,6 +187,7 @@ cudaError_t cudaDeviceReset() {
       if (!region->is_variable && !region->is_freed) allocations.push_back(region.get());
     }
     for (Region* region : allocations) device.release(*region, call);
+    device.heap = {};
   });
 }
 

@@ -2,119 +2,98 @@
 /// The runtime calls for streams and events.
 #include <chrono>
 
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// The priorities of the simulated card's streams run from this, the highest, up to 0.
+constexpr int highest_priority = -5;
 
-struct StreamHandle {
-  size_t number = 0;
-  unsigned flags = 0;
-};
-
-struct Event {
-  unsigned flags = 0;
-  StreamClock clock;  ///< Empty until it is recorded.
-  std::shared_ptr<std::optional<Clock::time_point>> reached;
-};
-
-/// Handles count up and are never used twice, so that a destroyed one is always recognised.
-template <class Handle, class Object>
-class Handles {
- public:
-  explicit Handles(const char* noun) : noun_(noun) {}
-
-  Handle add(const Object& object) {
-    return objects_.emplace(reinterpret_cast<Handle>(++last_), object).first->first;
-  }
-
-  Object& operator[](Handle handle) {
-    const auto found = objects_.find(handle);
-    if (found == objects_.end())
-      throw Failure{cudaErrorInvalidResourceHandle,
-                    fmt::format("the {} was never created, or has been destroyed", noun_)};
-    return found->second;
-  }
-
-  Object remove(Handle handle) {
-    Object object = (*this)[handle];
-    objects_.erase(handle);
-    return object;
-  }
-
- private:
-  const char* noun_;
-  std::map<Handle, Object> objects_;
-  uintptr_t last_ = 0x5000;
-};
-
-auto& stream_handles = *new Handles<cudaStream_t, StreamHandle>("stream");
-auto& events = *new Handles<cudaEvent_t, Event>("event");
-
-cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags) {
+cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags, int priority) {
   return api(name, [&](const Actor&) {
     require(flags <= cudaStreamNonBlocking, "the flags are unknown");
     give(stream, nullptr);
-    *stream = stream_handles.add({runtime().streams.create(flags != cudaStreamNonBlocking), flags});
+    const size_t number = runtime().queue.streams().create(flags != cudaStreamNonBlocking);
+    *stream = runtime().streams.add({number, flags, std::clamp(priority, highest_priority, 0)});
   });
 }
 
-cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream) {
+StreamHandle settings_of(cudaStream_t stream) {
+  const bool is_built_in = stream_of(stream) == Streams::default_stream || stream == cudaStreamPerThread;
+  return is_built_in ? StreamHandle{} : runtime().streams[stream];
+}
+
+std::vector<WorkNumber> ends_of(cudaStream_t stream) {
+  return runtime().queue.streams().ends_of(stream_of(stream));
+}
+
+cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
   return api(name, [&](const Actor& call) {
-    Event& event = events[handle];
-    const auto reached = std::make_shared<std::optional<Clock::time_point>>();
-    event.clock = enqueue(call, stream, [reached](const Work&) { *reached = Clock::now(); });
-    event.reached = reached;
+    require(flags <= cudaEventRecordExternal, "the flags are unknown");
+    const Work work = work_for(call, stream);
+    const auto time = runtime().events[handle].time =
+        std::make_shared<std::chrono::steady_clock::time_point>();
+    const WorkNumber record = runtime().queue.enqueue(work, EventRecord{time});
+    runtime().events[handle].record = record;
   });
 }
 
-cudaError_t call_in_stream(const char* name, cudaStream_t stream, const std::function<void()>& function) {
+cudaError_t call_in_stream(const char* name, const HostFunction& function, unsigned flags) {
   return api(name, [&](const Actor& call) {
-    enqueue(call, stream, [function](const Work&) {
-      if (!runtime().is_exiting) function();
-    });
+    require(function.function != nullptr || function.callback != nullptr, "the function is null");
+    require(flags == 0, "the flags must be 0");
+    runtime().queue.enqueue(work_for(call, function.stream), function);
   });
+}
+
+/// To be told that work has not finished is no fault, so it is not announced as one.
+template <class Targets>
+cudaError_t query(const char* name, Targets targets) {
+  bool has_finished = false;
+  const cudaError_t result =
+      api(name, [&](const Actor& call) { has_finished = runtime().queue.query(targets(), call.line); });
+  return result == cudaSuccess && !has_finished ? cudaErrorNotReady : result;
 }
 
 }  // namespace
 
-size_t stream_of(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return Streams::default_stream;
-  if (handle != cudaStreamPerThread) return stream_handles[handle].number;
-  thread_local const size_t own = runtime().streams.create(true);
-  return own;
-}
-
 extern "C" {
 
 cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [](const Actor&) { runtime().streams.wait_for_all(); });
+  return api(__func__, [](const Actor&) { runtime().queue.wait_for_all(); });
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
-  return create_stream(__func__, stream, cudaStreamDefault);
+  return create_stream(__func__, stream, cudaStreamDefault, 0);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return create_stream(__func__, stream, flags);
+  return create_stream(__func__, stream, flags, 0);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) {
-  return create_stream(__func__, stream, flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return create_stream(__func__, stream, flags, priority);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api(__func__,
-             [&](const Actor&) { runtime().streams.destroy(stream_handles.remove(stream).number); });
+  return api(__func__, [&](const Actor&) {
+    runtime().queue.streams().destroy(runtime().streams.remove(stream).number);
+  });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return api(__func__, [&](const Actor&) { give(flags, settings_of(stream).flags); });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return api(__func__, [&](const Actor&) { give(priority, settings_of(stream).priority); });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return api(__func__, [&](const Actor&) {
-    give(flags, stream_of(stream) == Streams::default_stream || stream == cudaStreamPerThread
-                    ? 0
-                    : stream_handles[stream].flags);
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = highest_priority;
   });
 }
 
@@ -123,68 +102,78 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status)
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api(__func__, [&](const Actor&) { runtime().streams.wait_for(stream_of(stream)); });
+  return api(__func__, [&](const Actor&) { runtime().queue.wait_for(ends_of(stream)); });
 }
 
-/// Nothing runs in the background, so a loop that asks would never end unless asking ran the work.
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return query(__func__, [&] { return ends_of(stream); });
+}
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  return api(__func__,
-             [&](const Actor&) { runtime().streams.order_after(stream_of(stream), events[event].clock); });
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return api(__func__, [&](const Actor& call) {
+    require(flags <= cudaEventWaitExternal, "the flags are unknown");
+    const Work work = work_for(call, stream);
+    const WorkNumber record = runtime().events[event].record;
+    if (!runtime().queue.order().is_waited_for(record)) runtime().queue.enqueue(work, EventWait{record});
+  });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_in_stream(__func__, stream, [=] { function(data); });
+  return call_in_stream(__func__, {.function = function, .stream = stream, .data = data}, 0);
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {
-  return call_in_stream(__func__, stream, [=] { callback(stream, cudaSuccess, data); });
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags) {
+  return call_in_stream(__func__, {.callback = callback, .stream = stream, .data = data}, flags);
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api(__func__, [&](const Actor&) {
     require((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) == 0,
             "the flags are unknown");
-    give(event, events.add({flags}));
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0,
+            "an event for other processes needs cudaEventDisableTiming too");
+    give(event, runtime().events.add({flags}));
   });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api(__func__, [&](const Actor&) { events.remove(event); });
+  return api(__func__, [&](const Actor&) { runtime().events.remove(event); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return record_event(__func__, event, stream);
+  return record_event(__func__, event, stream, 0);
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-  return record_event(__func__, event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return record_event(__func__, event, stream, flags);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api(__func__, [&](const Actor&) { runtime().streams.wait_for(events[event].clock); });
+  return api(__func__, [&](const Actor&) { runtime().queue.wait_for({runtime().events[event].record}); });
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return query(__func__, [&] { return std::vector{runtime().events[event].record}; });
+}
 
 /// The time is what the simulator took, which says nothing about a GPU.
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api(__func__, [&](const Actor&) {
-    const auto time_of = [](const Event& event) {
-      if (!event.reached || (event.flags & cudaEventDisableTiming) != 0) {
+    const auto time_of = [](cudaEvent_t handle) {
+      const Event& event = runtime().events[handle];
+      if (event.record == 0 || (event.flags & cudaEventDisableTiming) != 0) {
         throw Failure{cudaErrorInvalidResourceHandle,
                       "an event was never recorded, or was made without timing"};
       }
-      if (!*event.reached)
+      if (!runtime().queue.order().is_waited_for(event.record))
         throw Failure{cudaErrorNotReady,
                       "nothing has waited for the events; call cudaEventSynchronize first"};
-      return **event.reached;
+      return *event.time;
     };
-    give(milliseconds,
-         std::chrono::duration<float, std::milli>(time_of(events[end]) - time_of(events[start])).count());
+    give(milliseconds, std::chrono::duration<float, std::milli>(time_of(end) - time_of(start)).count());
   });
 }
 

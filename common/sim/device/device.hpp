@@ -36,6 +36,13 @@ struct Budget {
   void (*give_up)() = nullptr;         ///< If set, to need more is no fault, and this ends the process.
 };
 
+/// The memory that `malloc` and `new` draw on in a kernel.
+struct Heap {
+  size_t capacity = size_t{8} << 20;  ///< As cudaLimitMallocHeapSize has set it.
+  size_t used = 0;                    ///< In bytes.
+  bool is_set_up = false;             ///< Once a kernel has used it, its capacity is fixed.
+};
+
 /// The card.
 struct Device {
   /// Makes an idle card of this kind.
@@ -50,8 +57,10 @@ struct Device {
   uint64_t seed = 0;                               ///< For that order.
   Budget budget;                                   ///< When to give up.
   uint64_t instructions = 0;                       ///< Warp instructions run so far.
-  std::FILE* printf_output = stdout;               ///< Where a kernel's printf goes; null for nowhere.
-  bool has_dropped_output = false;                 ///< Whether any went nowhere.
+  Heap heap;                                       ///< For kernels that allocate.
+  std::FILE* printf_output = stdout;               ///< Where a kernel's printf goes; null for `held_output`.
+  std::string held_output;      ///< What kernels have printed, and the host has yet to wait for.
+  bool host_may_write = false;  ///< Whether the host can change memory that the running kernel polls.
 
   /// Tells every observer: `announce(&Observer::on_barrier, place)`.
   template <class... Parameters, class... Arguments>

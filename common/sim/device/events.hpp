@@ -3,6 +3,7 @@
 /// decide what it means and put it into words.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,21 +27,27 @@ struct Dim3 {
   }
 };
 
-/// For each stream, how many of its pieces of work are known to have finished.
-using StreamClock = std::vector<uint64_t>;
+/// Counts the pieces of work from 1, in the order in which they were queued.
+using WorkNumber = uint64_t;
 
-/// One piece of work in a stream: a kernel launch, a copy or a fill.
+/// One piece of work in a stream: a kernel launch, a copy, or another operation.
 struct Work {
   std::string name;                 ///< The kernel's bare name, or the runtime call's.
   LineId line = no_line;            ///< The host line that queued it.
-  bool is_kernel = false;           ///< False for a copy or a fill.
+  bool is_kernel = false;           ///< Whether it is a launch.
   Dim3 grid;                        ///< For a kernel.
   Dim3 block;                       ///< For a kernel.
   size_t stream = 0;                ///< 0 for the default stream.
-  StreamClock clock;                ///< What must finish before it starts, and itself.
-  bool is_alone = false;            ///< All other work is certain to run wholly before or wholly after it.
   std::string symbol;               ///< For a kernel: its mangled name.
   size_t dynamic_shared_bytes = 0;  ///< For a kernel: for each block.
+  bool talks_to_host = false;       ///< It is a kernel that may poll or set a flag in the host's memory.
+
+  WorkNumber number = 0;   ///< Its own.
+  WorkNumber horizon = 0;  ///< All work with a lower number must finish before it starts.
+  /// Whether the work with some number must. It can be asked only while this one runs.
+  std::function<bool(WorkNumber)> follows = [](WorkNumber) { return true; };
+  bool is_awaited = false;  ///< It runs because the host waits.
+  bool is_alone = false;    ///< All other work is certain to run wholly before or wholly after it.
 };
 
 /// Where in the grid, and in the source, something happens.
@@ -112,14 +119,6 @@ struct Transfer {
   size_t bytes;          ///< Its length.
 };
 
-/// Host code touches managed or pinned memory that queued work may use.
-struct HostTouch {
-  Action action = Action::load;  ///< A load or a store.
-  uint64_t address = 0;          ///< One byte of it.
-  LineId line = no_line;         ///< The host's line.
-  StreamClock queued;            ///< Counts all work that had been queued by then.
-};
-
 /// Who does something: a kernel's thread, or the host.
 struct Actor {
   LineId line = no_line;  ///< At which line.
@@ -129,6 +128,17 @@ struct Actor {
 
   /// The thread in one lane of a warp.
   static Actor in(const Place& place, int lane) { return {place.line, place.block, place.thread(lane)}; }
+};
+
+/// Host code touches managed or pinned memory without having waited for the work that uses it.
+struct HostRace {
+  const Label& memory;  ///< What both touch.
+  uint64_t offset;      ///< Where in it.
+  size_t width;         ///< Of a kernel's access; 0 for a copy.
+  LineId host_line;     ///< Where the host does so.
+  Action host_action;   ///< A load or a store.
+  Actor work;           ///< The line of the work's access, and its name.
+  Action work_action;   ///< What the work does.
 };
 
 /// Two accesses to one place that nothing orders. The running work makes the later one.
@@ -162,15 +172,16 @@ struct BadAccess {
     not_global,      ///< The instruction is for global memory, and the address is shared or local.
     local_atomic,    ///< An atomic on a thread's local memory.
     unmapped,        ///< The address is null, the host's, or made up.
+    freed_by_host,   ///< The host hands CUDA's memory to `free` or `delete`.
     device_on_host,  ///< The host follows a device pointer.
   };
 
-  Reason reason;         ///< Why not.
-  Actor actor;           ///< Whose.
-  Action action;         ///< What it would do.
-  uint64_t address;      ///< Its first byte.
-  size_t width;          ///< In bytes; 0 when unknown.
-  const Region* region;  ///< The region that it was meant for, if any.
+  Reason reason;                    ///< Why not.
+  Actor actor;                      ///< Whose.
+  Action action;                    ///< What it would do.
+  uint64_t address;                 ///< Its first byte.
+  size_t width;                     ///< In bytes; 0 when unknown.
+  const Region* region;             ///< The region that it was meant for, if any.
   bool may_be_signed_byte = false;  ///< The code that formed the address widens a signed byte somewhere.
 };
 
@@ -197,7 +208,7 @@ struct Origin {
   size_t width = 0;                     ///< For unwritten memory: how many bytes.
   int source_lane = 0;                  ///< For an absent lane: which.
   bool source_is_live = false;          ///< For an absent lane: it is running, but outside the mask.
-  LineId copied_at = no_line;  ///< For memory that an asynchronous copy has yet to fill: that copy.
+  LineId copied_at = no_line;           ///< For memory that an asynchronous copy has yet to fill: that copy.
 };
 
 /// An undefined value comes to matter.
@@ -269,7 +280,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// How much it wants to hear.
+  /// How much it wants to hear of the kernel that has just begun.
   [[nodiscard]] virtual Detail detail() const { return Detail::no_accesses; }
 
   /// For Detail::all_memory: an observer that takes its place for blocks that run ahead on another thread.
@@ -299,12 +310,24 @@ class Observer {
   virtual void on_work_begin(const Work&) {}
   /// It has finished, or been stopped.
   virtual void on_work_end(const Work&) {}
+  /// The host has now waited for this piece of work.
+  virtual void on_waited_for(WorkNumber) {}
   /// The host has waited for all work so far.
   virtual void on_idle() {}
   /// A copy or a fill touches a region.
   virtual void on_transfer(const Transfer&) {}
-  /// The host touches memory while work that may use it has not run.
-  virtual void on_host_touch(const HostTouch&) {}
+  /// A cudaMemcpy from pageable memory, which has returned already, has now reached the device.
+  virtual void on_upload_end(const Transfer&) {}
+  /// A stream has come to the cudaMallocAsync that made this region.
+  virtual void on_allocate_in_stream(const Region&) {}
+  /// A free is about to run that has not waited for the device.
+  virtual void on_free_in_stream(const Region&) {}
+  /// The host touches memory too early.
+  virtual void on_host_race(const HostRace&) {}
+  /// A host function has changed the pageable source of a copy behind it, which has taken its bytes already.
+  virtual void on_stale_source(const Work& /*host_function*/, const Work& /*copy*/) {}
+  /// A runtime call copies between ranges that overlap.
+  virtual void on_overlapping_copy(const Actor&) {}
 
   /// A block starts, or goes on after giving way to others. The events that follow are its own.
   virtual void on_block_run(uint64_t /*block*/) {}

@@ -74,7 +74,9 @@ Region* Memory::allocate(const Label& label, size_t bytes) {
 
 Region& Memory::adopt(const Label& label, size_t bytes, void* host_memory) {
   auto& region = regions_[reinterpret_cast<uint64_t>(host_memory)];
+  host_regions_.erase(region.get());
   region = std::make_unique<Region>(label, bytes, static_cast<uint8_t*>(host_memory));
+  host_regions_.insert(region.get());
   return *region;
 }
 
@@ -82,6 +84,7 @@ void Memory::release(Region& region, LineId line) {
   const uint64_t address = region.address;
   if (!is_device_address(address)) {  // The host may use its address again.
     if (region.owns_host_pages) munmap(region.data - guard_bytes, region.size + 2 * guard_bytes);
+    host_regions_.erase(&region);
     regions_.erase(address);
     return;
   }

@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "sim/device/region.hpp"
 
@@ -78,11 +79,18 @@ class Memory {
   /// Every region, by address.
   [[nodiscard]] const auto& regions() const { return regions_; }
 
+  /// Those of pinned or managed memory.
+  [[nodiscard]] const std::set<const Region*>& host_regions() const { return host_regions_; }
+
+  /// Whether there is any such region.
+  [[nodiscard]] bool has_host_regions() const { return !host_regions_.empty(); }
+
  private:
   uint64_t pick_address(size_t bytes);
   Region* map_host_pages(const Label& label, size_t bytes);
 
   std::map<uint64_t, std::unique_ptr<Region>> regions_;
+  std::set<const Region*> host_regions_;
   std::deque<uint64_t> freed_;
   size_t capacity_;
   size_t used_bytes_ = 0;

@@ -35,6 +35,8 @@ struct Label {
   size_t end = 0;           ///< The offset after the last byte that may be used.
   bool is_dynamic = false;  ///< Shared memory whose size the launch gives.
   std::vector<size_t> extents;  ///< {32, 33} for `tile[32][33]`; empty for one dimension, or when unknown.
+  size_t pitch = 0;             ///< For pitched memory: the bytes from one row's start to the next.
+  size_t row_bytes = 0;         ///< For pitched memory: how many of those are data.
   std::vector<std::string> aliases;  ///< For dynamic shared memory: the kernel's `extern __shared__` arrays.
 };
 
@@ -59,19 +61,28 @@ class Region {
            (label.space == Space::constant && !is_variable);
   }
 
+  /// Whether host code can use it too.
+  [[nodiscard]] bool is_on_host() const {
+    return label.space == Space::managed || label.space == Space::pinned;
+  }
+
   /// Gives the bytes back to the system. The region stays, to explain a later use of its address.
   void release(LineId line);
 
-  Label label;                   ///< How findings name it.
-  size_t size;                   ///< In bytes, guard bands included.
-  uint64_t address = 0;          ///< Of its first byte, as a generic pointer.
-  uint8_t* data = nullptr;       ///< Its bytes.
-  Role role = Role::none;        ///< Set by a test harness.
-  bool is_variable = false;      ///< Declared in the source and not allocated, so it cannot be freed.
-  bool owns_host_pages = false;  ///< Its bytes are on host pages that Memory mapped for it alone.
-  bool is_freed = false;         ///< Whether release() was called.
-  LineId freed_at = no_line;     ///< The line that freed it.
-  TaintMap taints;               ///< Which of its bytes are defined.
+  Label label;                     ///< How findings name it.
+  size_t size;                     ///< In bytes, guard bands included.
+  uint64_t address = 0;            ///< Of its first byte, as a generic pointer.
+  uint8_t* data = nullptr;         ///< Its bytes.
+  Role role = Role::none;          ///< Set by a test harness.
+  bool is_variable = false;        ///< Declared in the source and not allocated, so it cannot be freed.
+  bool owns_host_pages = false;    ///< Its bytes are on host pages that Memory mapped for it alone.
+  bool is_on_stack = false;        ///< It is registered memory on a host thread's stack.
+  bool is_from_heap = false;       ///< A kernel has allocated it.
+  bool is_stream_ordered = false;  ///< It came from cudaMallocAsync.
+  bool is_being_freed = false;     ///< A stream is going to free it.
+  bool is_freed = false;           ///< Whether release() was called.
+  LineId freed_at = no_line;       ///< The line that freed it.
+  TaintMap taints;                 ///< Which of its bytes are defined.
   mutable std::unique_ptr<Shadow> shadow;  ///< Null until the race detector first meets it.
 
  private:

@@ -37,9 +37,9 @@ bool has_widened_signed_byte(const Frame* frame) {
 Region& checked_region(Step& step, int lane, uint64_t address, size_t width, Action action) {
   Region* region = step.executor.region_near(address, step.block, step.warp);
   if (const auto reason = objection(region, address, width, action, step.instruction->space)) [[unlikely]] {
-    step.executor.device().announce(
-        &Observer::on_bad_access,
-        BadAccess{*reason, Actor::in(step.place(), lane), action, address, width, region, has_widened_signed_byte(step.path.frame)});
+    step.executor.device().announce(&Observer::on_bad_access,
+                                    BadAccess{*reason, Actor::in(step.place(), lane), action, address, width,
+                                              region, has_widened_signed_byte(step.path.frame)});
     throw KernelFault{*reason == BadAccess::Reason::misaligned ? KernelFault::Kind::misaligned_address
                                                                : KernelFault::Kind::illegal_address};
   }

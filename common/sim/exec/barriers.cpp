@@ -27,7 +27,8 @@ bool has_returned_before(const Warp& warp, int lane, const Path& waiting) {
   return false;
 }
 
-/// Looks for a thread that has exited by another way than an early return. Only a `-G` build tells them apart.
+/// Looks for a thread that has exited by another way than an early return. Only a `-G` build tells them
+/// apart.
 void look_for_skipping_thread(const Step& first) {
   if (!first.path.frame->function->unit->module.is_debug || first.place().line == no_line) return;
   const auto threads = static_cast<int>(first.executor.launch.work.block.count());

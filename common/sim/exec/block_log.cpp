@@ -112,7 +112,8 @@ void BlockLog::replay_access(const Event& event, const Place& place, const Execu
   if (event.is_contiguous) count_up(in_sequence, event.offset, event.width);
   const PerLane<uint64_t>& offsets = event.is_contiguous ? in_sequence : offsets_[event.offset];
   Region& region = *event.region;
-  const Access access{place, event.action, event.ordering, region, offsets, event.lanes, event.width, event.trusts_warp, event.continues, event.is_contiguous};
+  const Access access{place,       event.action, event.ordering,    region,          offsets,
+                      event.lanes, event.width,  event.trusts_warp, event.continues, event.is_contiguous};
   for (Observer* observer : in_order.listening_to(Detail::device_memory)) observer->on_access(access);
   if (event.action == Action::load) return;
   const auto store = [&](int first_lane, size_t bytes) {

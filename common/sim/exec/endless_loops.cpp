@@ -86,7 +86,7 @@ void EndlessLoopDetector::take_sample(const Block& block) {
     block_ = &block;
     hash_ = hash;
   } else if (hash == hash_) {
-    has_repeated_ = true;
+    has_repeated_ = !device_.host_may_write;
   }
 }
 

@@ -14,8 +14,7 @@ Executor::Executor(Program& code, const Launch& accepted, const SharedLayout& it
     : Executor(code, accepted, its_layout, its_schedule, nullptr, code.device().observers) {}
 
 Executor::Executor(const Executor& in_order, BlockLog& its_log, const std::vector<Observer*>& observers)
-    : Executor(in_order.program, in_order.launch, in_order.layout, in_order.schedule, &its_log, observers) {
-}
+    : Executor(in_order.program, in_order.launch, in_order.layout, in_order.schedule, &its_log, observers) {}
 
 Executor::Executor(Program& code, const Launch& accepted, const SharedLayout& its_layout,
                    const Schedule& its_schedule, BlockLog* its_log, const std::vector<Observer*>& observers)

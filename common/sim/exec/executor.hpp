@@ -23,7 +23,8 @@ class Executor {
   Executor(Program& code, const Launch& accepted, const SharedLayout& its_layout,
            const Schedule& its_schedule);
 
-  /// Makes one for the same launch that runs blocks ahead, and tells only these observers, the log among them.
+  /// Makes one for the same launch that runs blocks ahead, and tells only these observers, the log among
+  /// them.
   Executor(const Executor& in_order, BlockLog& its_log, const std::vector<Observer*>& observers);
 
   ~Executor();

@@ -40,11 +40,12 @@ struct Function {
   uint32_t register_count = 0;      ///< In each frame.
   uint32_t variable_count =
       0;  ///< How many of those, from the first on, may be read before they are written.
-  std::vector<LocalVariable> locals;     ///< A device function's parameters come first, then its result.
-  std::vector<CallSite> calls;           ///< Indexed by Instruction::target.
-  bool widens_signed_bytes = false;  ///< Whether it turns a `char` into a wider number anywhere.
-  bool calls_through_pointer = false;    ///< Whether any of those does.
-  std::set<uint32_t> shared_addresses;   ///< The registers of Bank::shared that it reads.
+  std::vector<LocalVariable> locals;    ///< A device function's parameters come first, then its result.
+  std::vector<CallSite> calls;          ///< Indexed by Instruction::target.
+  bool widens_signed_bytes = false;     ///< Whether it turns a `char` into a wider number anywhere.
+  bool may_use_host_flags = false;      ///< Whether any of its accesses is volatile, or for the whole system.
+  bool calls_through_pointer = false;   ///< Whether any of those does.
+  std::set<uint32_t> shared_addresses;  ///< The registers of Bank::shared that it reads.
   std::vector<std::string> unsupported;  ///< Instructions that could not be decoded, by Instruction::target.
 };
 

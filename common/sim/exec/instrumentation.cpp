@@ -42,11 +42,13 @@ class Instrumenter {
     if (statement.position < 0) return {};
     const ptx::Position& position = body_.positions[statement.position];
     const auto file = unit_.user_files.find(position.file);
-    return file == unit_.user_files.end() ? report::Location{} : report::Location{file->second, position.line};
+    return file == unit_.user_files.end() ? report::Location{}
+                                          : report::Location{file->second, position.line};
   }
 
   /// The statement of this line that has computed an operand, if it has this opcode; or null.
-  [[nodiscard]] const ptx::Statement* computed_by(std::string_view opcode, const ptx::Operand& operand) const {
+  [[nodiscard]] const ptx::Statement* computed_by(std::string_view opcode,
+                                                  const ptx::Operand& operand) const {
     const auto found = results_.find(operand.name);
     if (operand.form != Form::name || found == results_.end()) return nullptr;
     return found->second->opcode == opcode && found->second->operands.size() == 3 ? found->second : nullptr;
@@ -130,8 +132,8 @@ class Instrumenter {
 
   const ptx::Body& body_;
   const Unit& unit_;
-  std::set<uint64_t> row_sizes_;  ///< In bytes, of all the unit's arrays.
-  report::Location location_;     ///< Of the last statement.
+  std::set<uint64_t> row_sizes_;                          ///< In bytes, of all the unit's arrays.
+  report::Location location_;                             ///< Of the last statement.
   std::map<std::string, const ptx::Statement*> results_;  ///< That line's statements, by their first operand.
 };
 

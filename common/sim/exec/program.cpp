@@ -97,7 +97,6 @@ Symbol Program::define(const Unit& unit, const ptx::Variable& variable) {
                                             : Space::global;
   Region* region = device_.memory.allocate(label, variable.size);
   if (region == nullptr) throw Unsupported("variables larger than the simulated card's memory");
-  if (variable.is_managed) managed_variables_.push_back(region);
   region->is_variable = true;
   region->taints.set(0, region->size, defined);
   return {.address = region->address, .region = region};
@@ -122,6 +121,22 @@ std::shared_ptr<const SharedLayout> Program::shared_layout(Function& kernel) {
   if (const auto known = layouts_.find(&kernel); known != layouts_.end()) return known->second;
   const auto layout = std::make_shared<const SharedLayout>(*this, kernel);
   return layouts_[&kernel] = layout;
+}
+
+std::set<Function*> Program::reachable_from(Function& kernel) {
+  std::set<Function*> reached{&kernel};
+  std::vector<Function*> pending{&kernel};
+  const auto reach = [&](Function* function) {
+    if (function != nullptr && reached.insert(function).second) pending.push_back(function);
+  };
+  for (bool calls_through_pointer = false; !pending.empty();) {
+    const Function& function = decode(*pending.back());
+    pending.pop_back();
+    for (const CallSite& call : function.calls) reach(call.callee);
+    calls_through_pointer |= function.calls_through_pointer;
+    if (calls_through_pointer && pending.empty()) std::ranges::for_each(address_taken, reach);
+  }
+  return reached;
 }
 
 }  // namespace warpschool::sim

@@ -83,8 +83,10 @@ class Program {
   /// Notes that a function may be called through a pointer.
   void take_address_of(Function& function);
 
-  /// Every `__managed__` variable.
-  [[nodiscard]] const std::vector<Region*>& managed_variables() const { return managed_variables_; }
+  /// The kernel, and all that it may call. A call through a pointer may reach any function whose address is
+  /// taken.
+  /// @throws ptx::ParseError
+  std::set<Function*> reachable_from(Function& kernel);
 
   /// The device that it runs on.
   [[nodiscard]] Device& device() const { return device_; }
@@ -102,7 +104,6 @@ class Program {
   ptx::DeclaredArrays borrowed_arrays_;
   std::deque<Symbols> linked_symbols_;
   std::deque<Function> functions_;
-  std::vector<Region*> managed_variables_;
   std::map<const Function*, std::shared_ptr<const SharedLayout>> layouts_;
 };
 

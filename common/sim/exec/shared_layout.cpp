@@ -9,24 +9,6 @@
 namespace warpschool::sim {
 namespace {
 
-/// The kernel, and all that it may call. A call through a pointer may reach any function whose address is
-/// taken.
-std::set<Function*> reachable_functions(Program& program, Function& kernel) {
-  std::set<Function*> reached{&kernel};
-  std::vector<Function*> pending{&kernel};
-  const auto reach = [&](Function* function) {
-    if (function != nullptr && reached.insert(function).second) pending.push_back(function);
-  };
-  for (bool calls_through_pointer = false; !pending.empty();) {
-    const Function& function = program.decode(*pending.back());
-    pending.pop_back();
-    for (const CallSite& call : function.calls) reach(call.callee);
-    calls_through_pointer |= function.calls_through_pointer;
-    if (calls_through_pointer && pending.empty()) std::ranges::for_each(program.address_taken, reach);
-  }
-  return reached;
-}
-
 size_t rounded_up(size_t offset, size_t alignment) {
   return (offset + alignment - 1) / alignment * alignment;
 }
@@ -35,7 +17,7 @@ size_t rounded_up(size_t offset, size_t alignment) {
 
 SharedLayout::SharedLayout(Program& program, Function& kernel) {
   std::set<uint32_t> named;
-  for (const Function* function : reachable_functions(program, kernel))
+  for (const Function* function : program.reachable_from(kernel))
     named.insert(function->shared_addresses.begin(), function->shared_addresses.end());
   std::map<size_t, size_t> entry_of;  // By the variable's number, which counts declarations.
   for (const uint32_t address : named) entry_of[program.shared_addresses[address].variable];

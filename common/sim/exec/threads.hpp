@@ -72,7 +72,8 @@ struct Warp {
   // The rest is only for a `-G` build; see instrumentation.hpp.
   std::vector<PendingCopy> copies;  ///< In the order in which they began.
   LaneMask returned = 0;            ///< The lanes that have run a `return` statement.
-  PerLane<const Instruction*> returned_before{};  ///< The last one lies before its function's code from here on.
+  PerLane<const Instruction*>
+      returned_before{};  ///< The last one lies before its function's code from here on.
 
   /// Adds a path, or merges it with one that is at the same place.
   void park(const Path& path) {

@@ -21,7 +21,8 @@ Taint taint_of_load(const Step& step, int lane, const Region& region, size_t off
     if (earlier.cause != Origin::Cause::copy_in_flight) return taint;
     copied_at = earlier.copied_at;
   }
-  const auto cause = taint == never_written ? Origin::Cause::unwritten_memory : Origin::Cause::read_before_wait;
+  const auto cause =
+      taint == never_written ? Origin::Cause::unwritten_memory : Origin::Cause::read_before_wait;
   return new_taint(step, lane, cause, region.label.name, [&](Origin& origin) {
     origin.copied_at = copied_at;
     origin.memory = region.label;

@@ -103,8 +103,11 @@ void print(Step& step) {
       i = letter;
     }
     Device& device = step.executor.device();
-    if (device.printf_output != nullptr) std::fwrite(text.data(), 1, text.size(), device.printf_output);
-    device.has_dropped_output |= device.printf_output == nullptr;
+    if (device.printf_output != nullptr) {
+      std::fwrite(text.data(), 1, text.size(), device.printf_output);
+    } else {
+      device.held_output += text;
+    }
     device.instructions += format.size();  // So that a flood of output soon spends the budget.
     call.give(conversions);
   });
@@ -119,9 +122,16 @@ void allocate(Step& step) {
   Device& device = step.executor.device();
   for_each_lane(step.lanes, [&](int lane) {
     const Call call(step, lane);
-    const Region* region = device.memory.allocate({.allocated_at = step.place().line}, call.argument(0));
-    if (region != nullptr) device.announce(&Observer::on_allocate, *region);
-    call.give(region != nullptr ? region->address : 0);
+    Heap& heap = device.heap;
+    heap.is_set_up = true;
+    const size_t bytes = call.argument(0);
+    const bool fits = bytes < heap.capacity - heap.used;
+    Region* region = fits ? device.memory.allocate({.allocated_at = step.place().line}, bytes) : nullptr;
+    if (region == nullptr) return call.give(0);
+    region->is_from_heap = true;
+    heap.used += bytes;
+    device.announce(&Observer::on_allocate, *region);
+    call.give(region->address);
   });
 }
 
@@ -131,9 +141,10 @@ void release(Step& step) {
     const uint64_t address = Call(step, lane).argument(0);
     if (address == 0) return;
     Region& region = *locate(step, lane, address, 1, Action::store).first;
-    if (!Memory::is_device_address(address) || region.address != address || region.is_variable) {
+    if (!region.is_from_heap || region.address != address) {
       step.stop(Stop::Reason::trap, fmt::format("frees {:#x}, which malloc did not return", address));
     }
+    device.heap.used -= region.size;
     device.release(region, Actor::in(step.place(), lane));
   });
 }

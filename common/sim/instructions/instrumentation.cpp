@@ -33,9 +33,9 @@ void check_row(Step& step) {
   const Register& row = step.in(1);
   const uint64_t offset = step.instruction->offset;
   const uint64_t row_bytes = step.in(2).bits[0];
-  const LaneMask outside =
-      step.lanes & ~address.undefined &
-      lanes_where([&](int lane) { return address.bits[lane] + offset - row.bits[lane] >= row_bytes; });
+  const LaneMask outside = step.lanes & ~address.undefined & lanes_where([&](int lane) {
+                             return address.bits[lane] + offset - row.bits[lane] >= row_bytes;
+                           });
   if (outside != 0) [[unlikely]]
     announce_row_overrun(step, first_lane(outside));
 }
@@ -68,13 +68,15 @@ void start_copy(Step& step) {
     if (region == nullptr || region->label.space != Space::shared) return;
     PendingCopy copy{.lane = lane, .region = region, .offset = address - region->address};
     copy.bytes = std::min<size_t>(step.in(2).bits[lane], copy.arriving.size());
-    copy.in_flight = new_taint(step, lane, Origin::Cause::copy_in_flight, region->label.name, [&](Origin& origin) {
-      origin.memory = region->label;
-      origin.offset = copy.offset;
-      origin.width = copy.bytes;
-      origin.copied_at = origin.actor.line;
-    });
-    for (size_t byte = 0; byte < copy.bytes; ++byte) copy.arriving[byte] = region->taints.at(copy.offset + byte);
+    copy.in_flight =
+        new_taint(step, lane, Origin::Cause::copy_in_flight, region->label.name, [&](Origin& origin) {
+          origin.memory = region->label;
+          origin.offset = copy.offset;
+          origin.width = copy.bytes;
+          origin.copied_at = origin.actor.line;
+        });
+    for (size_t byte = 0; byte < copy.bytes; ++byte)
+      copy.arriving[byte] = region->taints.at(copy.offset + byte);
     region->taints.set(copy.offset, copy.bytes, copy.in_flight);
     step.warp.copies.push_back(copy);
   });
@@ -92,7 +94,8 @@ void wait_for_copies(Step& step) {
     if (!waits_for_all && copy.commits <= std::min(step.in(0).bits[copy.lane], most_groups)) return false;
     TaintMap& taints = copy.region->taints;
     for (size_t byte = 0; byte < copy.bytes; ++byte) {
-      if (taints.at(copy.offset + byte) == copy.in_flight) taints.set(copy.offset + byte, 1, copy.arriving[byte]);
+      if (taints.at(copy.offset + byte) == copy.in_flight)
+        taints.set(copy.offset + byte, 1, copy.arriving[byte]);
     }
     return true;
   });

@@ -90,7 +90,10 @@ class LineCounters : public Checker {
   void on_call_begin(bool /*is_repeat*/) override { is_in_call_ = true; }
   void on_call_end() override { is_in_call_ = false; }
 
+  void on_transfer(const Transfer& /*transfer*/) override { has_transferred_ = true; }
+
   void on_work_begin(const Work& work) override {
+    has_transferred_ = false;
     counts_ = {{.kernel = work.name,
                 .blocks = work.grid.count(),
                 .block_size = work.block.count(),
@@ -153,7 +156,7 @@ class LineCounters : public Checker {
 
   void on_work_end(const Work& work) override {
     if (!work.is_kernel) {
-      if (is_in_call_) report::record_transfer();
+      if (is_in_call_ && has_transferred_) report::record_transfer();
       return;
     }
     for (LineId line = 0; line < counts_.lines.size(); ++line) {
@@ -191,6 +194,7 @@ class LineCounters : public Checker {
   LaunchCounts counts_;
   std::vector<WarpCounts>* warps_ = nullptr;  ///< Those of the running block.
   const Instruction* instruction_ = nullptr;  ///< The one that is running.
+  bool has_transferred_ = false;              ///< In the running work.
   bool is_in_call_ = false;
 };
 

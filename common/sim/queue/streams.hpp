@@ -1,73 +1,56 @@
 /// @file
-/// Streams: queues of work, and the order between them.
+/// Streams, and the edges that they put between pieces of work.
 #pragma once
 
 #include <deque>
-#include <functional>
-#include <optional>
+#include <set>
 
-#include "sim/device/device.hpp"
+#include "sim/sync/work_order.hpp"
 
 namespace warpschool::sim {
 
-/// Work runs as late as it may: only when the host waits for it. A GPU is often quick enough to hide a
-/// missing synchronisation; this is not.
+/// Knows the latest work in each stream.
 class Streams {
  public:
   /// The default stream, which waits for all blocking streams and makes them wait for it.
   static constexpr size_t default_stream = 0;
 
-  /// Starts with the default stream.
-  explicit Streams(Device& device) : device_(device) {}
+  /// Starts with the default stream. The order says what the host has waited for.
+  explicit Streams(const WorkOrder& order) : order_(order) {}
 
   /// Makes a stream and returns its number.
   size_t create(bool is_blocking);
 
   /// Destroys a stream. Its work will still run.
-  void destroy(size_t stream) { streams_[stream].is_destroyed = true; }
+  void destroy(size_t stream) { destroyed_.push_back(stream); }
 
-  /// Queues work in the stream that it names, and returns a clock that includes it.
-  StreamClock enqueue(Work work, std::function<void(const Work&)> run_it);
+  /// The work that new work in this stream must wait for directly. 0 stands for none.
+  std::vector<WorkNumber> edges_into(size_t stream);
 
-  /// Makes all later work in a stream wait for what a clock counts.
-  void order_after(size_t stream, const StreamClock& clock);
+  /// What the host waits for when it waits for a stream. A blocking stream takes in the default stream's work
+  /// only as far as its own work had to wait for it.
+  std::vector<WorkNumber> ends_of(size_t stream) {
+    return stream == default_stream ? edges_into(stream) : std::vector{streams_[stream].last};
+  }
 
-  /// Runs what a clock counts. All work that is queued later comes after it.
-  void wait_for(const StreamClock& clock);
+  /// Says that work with those edges has been added.
+  void append(size_t stream, WorkNumber work);
 
-  /// Runs all that new work in this stream would have to wait for.
-  void wait_for(size_t stream) { wait_for(clock_of(stream)); }
-
-  /// Runs all work.
-  void wait_for_all() { wait_for(all_queued()); }
-
-  /// A clock that counts all work that has been queued.
-  [[nodiscard]] StreamClock all_queued() const;
-
-  /// What ended a kernel. From then on no work runs, as on a GPU, until this is cleared.
-  std::optional<KernelFault> fault;
+  /// Whether any stream has been made that the default stream does not order.
+  [[nodiscard]] bool has_non_blocking() const { return has_non_blocking_; }
 
  private:
   struct Stream {
-    StreamClock clock;
     bool is_blocking = true;
-    bool is_destroyed = false;
+    WorkNumber last = 0;
   };
 
-  struct Task {
-    Work work;
-    std::function<void(const Work&)> run;
-  };
-
-  [[nodiscard]] StreamClock clock_of(size_t stream) const;
-  [[nodiscard]] bool host_has_waited_for(size_t stream) const;
-  void run(Task task);
-
-  Device& device_;
+  const WorkOrder& order_;
   std::vector<Stream> streams_{1};
-  std::deque<Task> queue_;
-  StreamClock host_clock_;
-  bool any_non_blocking_ = false;
+  std::deque<size_t> destroyed_;
+  std::set<WorkNumber>
+      unjoined_;  ///< The latest work of each blocking stream, if after the default stream's.
+  bool has_non_blocking_ = false;
 };
 
 }  // namespace warpschool::sim

@@ -6,24 +6,9 @@
 #include <utility>
 
 namespace warpschool::sim {
-namespace {
-
-uint64_t finished_in(const StreamClock& clock, size_t stream) {
-  return stream < clock.size() ? clock[stream] : 0;
-}
-
-}  // namespace
 
 void HappensBefore::begin_work(const Work& work) {
-  horizon_ = ++now_;
-  for (size_t stream = 0; stream < starts_by_stream_.size(); ++stream) {
-    const auto unordered = starts_by_stream_[stream].upper_bound(finished_in(work.clock, stream));
-    if (unordered != starts_by_stream_[stream].end()) horizon_ = std::min(horizon_, unordered->second);
-  }
-  starts_by_stream_.resize(std::max(starts_by_stream_.size(), work.stream + 1));
-  starts_by_stream_[work.stream][work.clock[work.stream]] = now_;
-  works_.emplace_back(now_, work);
-
+  horizon_ = works_.begin(work, ++now_);
   blocks_.clear();
   clocks_.clear();
   flags_ = {};
@@ -33,12 +18,11 @@ void HappensBefore::begin_work(const Work& work) {
 
 void HappensBefore::forget_work() {
   works_.clear();
-  starts_by_stream_.clear();
   turns_.clear();
 }
 
 void HappensBefore::run_block(uint64_t block) {
-  const Work& work = works_.back().second;
+  const Work& work = works_.running();
   if (turns_.empty() || turns_.back().work != &work || turns_.back().block != block) {
     turn_began_ = ++now_;
     turns_.push_back({now_, block, &work});
@@ -63,9 +47,9 @@ Time HappensBefore::last_sync(int thread, int with_lane) const {
 }
 
 bool HappensBefore::precedes(Time time, int thread, int running_thread) {
-  const Work& running = works_.back().second;
+  const Work& running = works_.running();
   const auto [work, block] = time >= turn_began_ ? std::pair(&running, block_->number) : runner_at(time);
-  if (work != &running) return finished_in(running.clock, work->stream) >= work->clock[work->stream];
+  if (work != &running) return running.follows(work->number);
 
   if (block == block_->number) {
     if (thread == running_thread || time < block_->last_barrier) return true;
@@ -149,6 +133,17 @@ void HappensBefore::sync_warp(int warp, LaneMask lanes, bool whole_warp) {
     common[lane] = now_;
   });
   for_each_lane(lanes, [&](int lane) { state.syncs[lane] = common; });
+}
+
+void HappensBefore::share_flags(int warp, LaneMask lanes) {
+  std::vector<View>& views = block_->warps[warp].views;
+  if (views.empty()) return;
+  View common;
+  for_each_lane(lanes, [&](int lane) { merge(common, views[lane]); });
+  for_each_lane(lanes, [&](int lane) {
+    common.fenced = views[lane].fenced;
+    views[lane] = common;
+  });
 }
 
 /// All that comes before these lanes: their own past, their block's up to its last barrier, that of lanes

@@ -11,11 +11,11 @@
 /// `.acquire`, or before a fence. In both cases the scope must hold both threads.
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "sim/device/events.hpp"
 #include "sim/sync/vector_clocks.hpp"
+#include "sim/sync/work_history.hpp"
 
 namespace warpschool::sim {
 
@@ -72,6 +72,10 @@ class HappensBefore {
   void arrive(int warp, LaneMask lanes, SyncObject object);                  ///< @see Observer::on_arrive
   void end_phase(SyncObject object);                                         ///< @see Observer::on_phase_end
   void wait(int warp, LaneMask lanes, SyncObject object);                    ///< @see Observer::on_wait
+
+  /// Gives the lanes of a shuffle what any of them has from flags. One lane often reads a flag for its warp,
+  /// as in cooperative groups' wide tiles. The lanes' own accesses stay unordered.
+  void share_flags(int warp, LaneMask lanes);
 
   /// Passes clocks between the lanes of an atomic or volatile access and the flags that they touch.
   void use_flags(const Access& access);
@@ -145,8 +149,7 @@ class HappensBefore {
   Time now_ = 1;
   Time horizon_ = 1;
   Time turn_began_ = 1;
-  std::deque<std::pair<Time, Work>> works_;  ///< Since the device was idle, with their start times.
-  std::vector<std::map<uint64_t, Time>> starts_by_stream_;  ///< The same times, by stream and number in it.
+  WorkHistory works_;
   std::vector<Turn> turns_;
 
   std::map<uint64_t, BlockState> blocks_;

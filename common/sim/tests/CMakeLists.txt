@@ -22,5 +22,6 @@ add_subdirectory(unit)
 
 # This one has no label `sim`: a sanitizer takes memory of its own.
 add_simulated_program(sim_memory_use "${CMAKE_CURRENT_SOURCE_DIR}/memory_use.cu")
-add_test(NAME sim.memory_use COMMAND sim_memory_use)
-set_tests_properties(sim.memory_use PROPERTIES LABELS course ENVIRONMENT WARPSIM_THREADS=2)
+add_test(NAME sim.memory_use.array COMMAND sim_memory_use)
+add_test(NAME sim.memory_use.streams COMMAND sim_memory_use streams)
+set_tests_properties(sim.memory_use.array sim.memory_use.streams PROPERTIES LABELS course ENVIRONMENT WARPSIM_THREADS=2)

@@ -12,7 +12,7 @@ function(add_scenarios source build flag)
   if(stem STREQUAL "registers")
     list(APPEND flag -code=compute_75,sm_75)  # The others spare themselves ptxas, which counts the registers.
   endif()
-  add_simulated_program(${name} "${source}" -g "-I${PROJECT_SOURCE_DIR}/common" ${flag})
+  add_simulated_program(${name} "${source}" -g -Xcompiler=-gdwarf-4 "-I${PROJECT_SOURCE_DIR}/common" ${flag})
   target_link_libraries(${name} PRIVATE scenario_main)
   add_test(NAME sim.${stem}.${build} COMMAND scenario_judge)
   set_tests_properties(sim.${stem}.${build} PROPERTIES LABELS "course;sim"

@@ -168,5 +168,7 @@ __global__ void update_word_around(unsigned short* halves, int index) {
   atomicCAS(reinterpret_cast<unsigned*>(halves) + index / 2, 0, 1);  // blame: word_around_the_last_half
 }
 // says: Round the array's size up to whole words
-SCENARIO(word_around_the_last_half, "out-of-bounds") { update_word_around<<<1, 1>>>(filled<unsigned short>(7), 6); }
+SCENARIO(word_around_the_last_half, "out-of-bounds") {
+  update_word_around<<<1, 1>>>(filled<unsigned short>(7), 6);
+}
 SCENARIO(halves_padded_to_a_word, "pass") { update_word_around<<<1, 1>>>(filled<unsigned short>(8), 6); }

@@ -31,6 +31,7 @@ void check_tiles() {
 SCENARIO(tiles_of_8, "pass") { check_tiles<8>(); }
 SCENARIO(tiles_of_32, "pass") { check_tiles<32>(); }
 SCENARIO(tiles_of_64, "pass") { check_tiles<64>(); }
+SCENARIO(tiles_of_128, "pass") { check_tiles<128>(); }
 
 __global__ void keep_odd(int* kept, int* count) {
   if (threadIdx.x % 2 == 0) return;

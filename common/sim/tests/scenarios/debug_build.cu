@@ -75,7 +75,8 @@ __global__ void copy_and_mirror(const int* in, int* out, Wait wait) {
     __pipeline_memcpy_async(to, in, sizeof(int));  // blame: no_wait short_wait late_wait no_commit
     if (wait != Wait::without_commit) __pipeline_commit();
   }
-  if (wait != Wait::never && wait != Wait::after_the_barrier) __pipeline_wait_prior(wait == Wait::for_too_few ? 2 : 1);
+  if (wait != Wait::never && wait != Wait::after_the_barrier)
+    __pipeline_wait_prior(wait == Wait::for_too_few ? 2 : 1);
   __syncthreads();
   if (wait == Wait::after_the_barrier) __pipeline_wait_prior(0);
   const int value = tiles[0][63 - threadIdx.x];  // blame: no_wait short_wait late_wait no_commit
@@ -90,8 +91,12 @@ SCENARIO(wait_for_the_older_group, "pass") { EXPECT(copy_with(Wait::right) == st
 
 #ifdef __CUDACC_DEBUG__
 // says: thread 33 of block 0 has gone past it
-SCENARIO(guard_skips_barrier, "warning:barrier-divergence") { barrier_under_guard<<<1, 40>>>(filled(40), 33); }
-SCENARIO(loop_ends_early_for_some, "warning:barrier-divergence") { barrier_in_uneven_loop<<<3, 40>>>(filled(3), 70); }
+SCENARIO(guard_skips_barrier, "warning:barrier-divergence") {
+  barrier_under_guard<<<1, 40>>>(filled(40), 33);
+}
+SCENARIO(loop_ends_early_for_some, "warning:barrier-divergence") {
+  barrier_in_uneven_loop<<<3, 40>>>(filled(3), 70);
+}
 
 // says: index 5 in a dimension of 5, and so reaches shared `cube[0][2][0]`
 SCENARIO(past_a_row, "warning:out-of-bounds") { index_cube<<<1, 1>>>(filled(1), 1, 5); }

@@ -1,9 +1,9 @@
 /// @file
-/// Races between streams, and between the device and the host.
+/// Races between streams.
 #include "scenario.hpp"
 
 __global__ void produce(int* data) {
-  data[threadIdx.x] = 7;  // blame: two_streams non_blocking wrong_event host_reads_early
+  data[threadIdx.x] = 7;  // blame: two_streams non_blocking wrong_event
 }
 
 __global__ void consume(const int* data, int* copy) {
@@ -70,40 +70,4 @@ SCENARIO(copy_in_flight, "data-race") {
   int* copy = filled(32);
   cudaMemcpyAsync(data, pinned(32), 128, cudaMemcpyHostToDevice, new_stream());  // blame: copy_in_flight
   consume<<<1, 32, 0, new_stream()>>>(data, copy);
-}
-
-int* managed(size_t count) {
-  int* memory = nullptr;
-  cudaMallocManaged(&memory, count * sizeof(int));
-  return memory;
-}
-
-int read_managed(int index, bool waits) {
-  int* data = managed(64);
-  data[index] = 1;
-  produce<<<1, 32>>>(data);
-  if (waits) cudaDeviceSynchronize();
-  return data[index];  // blame: host_reads_early
-}
-SCENARIO(host_reads_early, "data-race") { read_managed(5, false); }
-SCENARIO(host_reads_after_waiting, "pass") { EXPECT(read_managed(5, true) == 7); }
-SCENARIO(host_reads_another_part, "pass") { EXPECT(read_managed(40, false) == 1); }
-
-SCENARIO(host_reuses_source, "data-race") {
-  int* source = pinned(32);
-  cudaMemcpyAsync(unwritten(32), source, 128, cudaMemcpyHostToDevice);  // blame: host_reuses_source
-  source[3] = 1;                                                        // blame: host_reuses_source
-}
-SCENARIO(host_only_reads_source, "pass") {
-  int* source = pinned(32);
-  source[3] = 1;
-  cudaMemcpyAsync(unwritten(32), source, 128, cudaMemcpyHostToDevice);
-  EXPECT(source[3] == 1);
-}
-SCENARIO(pageable_source_is_taken_at_once, "pass") {
-  std::vector source(32, 1);
-  int* data = unwritten(32);
-  cudaMemcpyAsync(data, source.data(), 128, cudaMemcpyHostToDevice, new_stream());
-  source[3] = 2;
-  EXPECT(on_host(data, 32) == std::vector(32, 1));
 }

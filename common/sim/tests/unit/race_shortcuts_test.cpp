@@ -16,7 +16,7 @@ class WarpHistory {
  public:
   WarpHistory(unsigned seed, Space space)
       : random_(seed), memory_({.space = space}, pages * ShadowMemory::page_bytes) {
-    const Work work{.is_kernel = true, .grid = {1000}, .block = {warps * warp_size}, .clock = {1}};
+    const Work work{.is_kernel = true, .grid = {1000}, .block = {warps * warp_size}};
     device_.announce(&Observer::on_work_begin, work);
     device_.announce(&Observer::on_block_run, block_);
     for (int steps = pick(16); steps > 0 && !has_race; --steps) play();

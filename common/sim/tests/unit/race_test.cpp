@@ -74,7 +74,7 @@ enum class Mix {
 class Trial {
  public:
   Trial(unsigned seed, Mix mix) : random_(seed), is_plain_(mix == Mix::barriers) {
-    const Work work{.is_kernel = true, .grid = {blocks}, .block = {warps * warp_size}, .clock = {1}};
+    const Work work{.is_kernel = true, .grid = {blocks}, .block = {warps * warp_size}};
     device_.announce(&Observer::on_work_begin, work);
     for (int steps = pick(60); steps > 0 && !model.has_race; --steps) play();
     device_.announce(&Observer::on_work_end, work);

@@ -10,7 +10,7 @@ namespace {
 /// The message for one bad access by a thread of a launch with 2 x 3 blocks of 8 x 4 threads.
 std::string message_for(WatchedDevice& watched, BadAccess::Reason reason, const Region& region,
                         int64_t offset, size_t width) {
-  const Work work{.is_kernel = true, .grid = {2, 3}, .block = {8, 4}, .clock = {1}};
+  const Work work{.is_kernel = true, .grid = {2, 3}, .block = {8, 4}};
   const Actor thread{.block = 5, .thread = 10};
   watched.device.announce(&Observer::on_work_begin, work);
   watched.device.announce(&Observer::on_bad_access,

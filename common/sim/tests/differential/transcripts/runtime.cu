@@ -1,24 +1,10 @@
 /// @file
 /// What the runtime answers to calls that are wrong, or nearly so. Most of these mistakes also draw a finding
 /// on the simulator; only the program's own output is compared.
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <cassert>
-#include <cstdio>
 #include <initializer_list>
 
-/// Prints a call with what it returns, and clears the error for the next.
-#define SHOW(...) (KEEP(__VA_ARGS__), cudaGetLastError())
-
-/// As SHOW, but leaves the error in place.
-#define KEEP(...) std::printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(__VA_ARGS__))
-
-/// Prints a launch with the error that it leaves.
-#define LAUNCH(...) (__VA_ARGS__, std::printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(cudaGetLastError())))
-
-/// Prints a number.
-#define VALUE(...) std::printf("%s is %lld\n", #__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
+#include "transcript.hpp"
 
 constexpr size_t bytes = 1024;
 char host[4 * bytes];
@@ -290,20 +276,6 @@ void trapped() {
   trap<<<1, 1>>>();
   SHOW(cudaDeviceSynchronize());
 }
-
-/// Gives a scene a process of its own, since a kernel's fault spoils the whole process.
-void play(const char* name, void (*scene)()) {
-  std::printf("\n== %s\n", name);
-  if (fork() == 0) {
-    scene();
-    _exit(0);
-  }
-  int status = 0;
-  wait(&status);
-  if (status != 0) std::printf("The process ended with status %d.\n", status);
-}
-
-#define PLAY(scene) play(#scene, scene)
 
 int main() {
   std::setbuf(stdout, nullptr);

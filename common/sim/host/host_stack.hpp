@@ -10,4 +10,7 @@ namespace warpschool::sim {
 /// them into a line if a finding ever needs it. The program must have been built with `-g`.
 LineId host_line(Lines& lines);
 
+/// Whether an address lies on the calling thread's stack.
+bool is_on_own_stack(const void* address);
+
 }  // namespace warpschool::sim

@@ -5,16 +5,22 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include <atomic>
 #include <mutex>
 
 #include "sim/checkers/checker.hpp"
-#include "sim/cudart/host_watch.hpp"
 #include "sim/exec/program.hpp"
+#include "sim/host/handles.hpp"
+#include "sim/host/host_watch.hpp"
 #include "sim/observers/technique.hpp"
-#include "sim/queue/streams.hpp"
+#include "sim/queue/work_queue.hpp"
 
 namespace warpschool::sim {
+
+/// The lock that each runtime call holds. Pages of the host are locked as it is let go.
+RuntimeLock& runtime_lock();
+
+/// Those pages.
+PageLocks& page_locks();
 
 /// Everything that the simulator knows. There is one, and it is never destroyed, because a program may make
 /// runtime calls from its own destructors at exit.
@@ -23,15 +29,15 @@ struct Runtime {
 
   Device device{turing};                           ///< The card.
   Program program{device};                         ///< Its code.
-  Streams streams{device};                         ///< Its queued work.
+  WorkQueue queue{program, runtime_lock()};        ///< Its queued work.
   Diagnostics diagnostics{device.lines};           ///< The findings.
-  HostWatch host_watch;                            ///< Notices what the host touches too early.
+  HostWatch host_watch{device, page_locks()};      ///< Notices what the host touches too early.
   Technique technique;                             ///< Tallies for the test harness.
   std::vector<std::unique_ptr<Checker>> checkers;  ///< One of each.
 
-  std::recursive_mutex mutex;         ///< Held during each runtime call.
-  std::atomic<int> depth = 0;         ///< How many runtime calls are under way.
-  bool is_exiting = false;            ///< Whether the program has ended, and only its queued work is left.
+  Handles<cudaStream_t, StreamHandle> streams{"stream"};  ///< Those that the program has made.
+  Handles<cudaEvent_t, Event> events{"event"};            ///< Likewise.
+
   bool has_refused = false;           ///< Whether something was unsupported. What follows is a symptom.
   bool is_reset_after_fault = false;  ///< A reset does not cure a fault; it only changes the error.
 };
@@ -41,25 +47,6 @@ Runtime& runtime();
 
 /// The limits of its card.
 inline const DeviceSpec& spec() { return runtime().device.spec; }
-
-/// Thrown inside a runtime call to make it fail.
-struct Failure {
-  cudaError_t code;         ///< What the call returns.
-  std::string explanation;  ///< What was wrong with it.
-  bool is_launch = false;   ///< Whether it refuses to launch a kernel.
-};
-
-/// Fails with cudaErrorInvalidValue unless the condition holds.
-inline void require(bool condition, const char* explanation) {
-  if (!condition) throw Failure{cudaErrorInvalidValue, explanation};
-}
-
-/// Stores a call's result, and fails if there is nowhere to store it.
-template <class T, class Value>
-void give(T* result, const Value& value) {
-  require(result != nullptr, "the pointer for its result is null");
-  *result = value;
-}
 
 /// Runs the body of a runtime function and returns its error code. The body learns which call it is and from
 /// which line. After a kernel has faulted it does not run, and every call returns that kernel's error.
@@ -84,10 +71,10 @@ const char* error_name(cudaError_t error);
 /// @throws Failure if it names none.
 size_t stream_of(cudaStream_t handle);
 
-/// Queues work for a runtime call, and returns a clock that includes it.
-inline StreamClock enqueue(const Actor& call, cudaStream_t stream, std::function<void(const Work&)> run) {
-  return runtime().streams.enqueue({.name = call.call, .line = call.line, .stream = stream_of(stream)},
-                                   std::move(run));
+/// Describes the work of a runtime call in a stream.
+/// @throws Failure if the handle names none.
+inline Work work_for(const Actor& call, cudaStream_t stream) {
+  return {.name = call.call, .line = call.line, .stream = stream_of(stream)};
 }
 
 }  // namespace warpschool::sim

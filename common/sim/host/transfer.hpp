@@ -1,22 +1,10 @@
 /// @file
-/// Copies and fills: how they are checked, when they run, and what they do to undefined values.
+/// Copies and fills: how they are checked, and which of them the host waits for.
 #pragma once
 
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
-
-/// One side of a copy or fill: rows that start `pitch` bytes apart.
-struct Rows {
-  const void* start = nullptr;  ///< The first byte of the first row.
-  size_t pitch = 0;             ///< Unused if there is only one row.
-};
-
-/// How much to copy or fill.
-struct Extent {
-  size_t width = 0;  ///< Bytes in each row.
-  size_t rows = 1;   ///< How many rows.
-};
 
 /// Checks a copy and queues it. Unless it is asynchronous, or stays on the device, it also waits for it.
 /// @throws Failure

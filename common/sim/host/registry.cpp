@@ -1,6 +1,6 @@
 /// @file
-/// The private calls with which nvcc's generated code announces its device code before `main` starts.
-#include "sim/cudart/registry.hpp"
+/// Keeps the program's fat binaries, and loads each when it is first needed.
+#include "sim/host/registry.hpp"
 
 #include <fstream>
 #include <list>
@@ -108,11 +108,6 @@ const Symbol* symbol_at(const void* host_address) {
   return known == registry().names.end() ? nullptr : find_symbol(*known->second.first, known->second.second);
 }
 
-void add_name(void** handle, const void* host_address, const char* name) {
-  const std::lock_guard lock(runtime().mutex);
-  registry().names[host_address] = {&binary_of(handle), name};
-}
-
 }  // namespace
 
 Function& kernel_at(const void* host_address) {
@@ -140,44 +135,23 @@ void restore_variable(Region& variable) {
   variable.taints.set(0, variable.size, defined);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose these names.
-extern "C" {
-
-void** __cudaRegisterFatBinary(void* wrapper) {
-  const std::lock_guard lock(runtime().mutex);
+void** add_binary(void* wrapper) {
   return reinterpret_cast<void**>(
       &registry().binaries.emplace_back(Binary{static_cast<FatbinWrapper*>(wrapper)}));
 }
 
-void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
-
-void __cudaUnregisterFatBinary(void** /*handle*/) {}
-
-void __cudaRegisterFunction(void** handle, const char* host_function, char*, const char* name, int, uint3*,
-                            uint3*, dim3*, dim3*, int*) {
-  add_name(handle, host_function, name);
+void add_name(void** binary, const void* host_address, const char* name) {
+  registry().names[host_address] = {&binary_of(binary), name};
 }
 
-void __cudaRegisterVar(void** handle, char* host_variable, char*, const char* name, int, size_t, int, int) {
-  add_name(handle, host_variable, name);
+void add_managed_variable(void** binary, void** host_pointer, const char* name) {
+  binary_of(binary).managed.emplace_back(host_pointer, name);
 }
 
-void __cudaRegisterManagedVar(void** handle, void** host_pointer, char*, const char* name, int, size_t, int,
-                              int) {
-  binary_of(handle).managed.emplace_back(host_pointer, name);
+void set_managed_pointers(void** binary) {
+  for (const auto& [host_pointer, name] : binary_of(binary).managed) {
+    if (const Symbol* symbol = find_symbol(binary_of(binary), name)) *host_pointer = symbol->region->data;
+  }
 }
-
-/// Called before host code first touches a `__managed__` variable.
-char __cudaInitModule(void** handle) {
-  api("a __managed__ variable", [&](const Actor&) {
-    for (const auto& [host_pointer, name] : binary_of(handle).managed) {
-      if (const Symbol* symbol = find_symbol(binary_of(handle), name)) *host_pointer = symbol->region->data;
-    }
-  });
-  return 1;
-}
-
-}  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace warpschool::sim

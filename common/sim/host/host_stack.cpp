@@ -1,15 +1,16 @@
 /// @file
-/// Walks the stack with glibc's backtrace(), and asks binutils' addr2line for the lines.
-#include "sim/cudart/host_stack.hpp"
+/// Walks the stack with the compiler's unwinder, and asks binutils' addr2line for the lines.
+#include "sim/host/host_stack.hpp"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <link.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <array>
 #include <filesystem>
@@ -20,7 +21,17 @@ namespace {
 
 using Stack = std::vector<void*>;
 
-constexpr int deepest_frame = 64;
+constexpr size_t deepest_frame = 64;
+
+/// Adds an address inside the instruction that a frame is at.
+_Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* stack_so_far) {
+  Stack& stack = *static_cast<Stack*>(stack_so_far);
+  int is_interrupted = 0;
+  const uintptr_t next = _Unwind_GetIPInfo(frame, &is_interrupted);
+  // A return address lies after its call, perhaps on the next line. A signal leaves the instruction's own.
+  stack.push_back(reinterpret_cast<void*>(is_interrupted != 0 ? next : next - 1));
+  return stack.size() < deepest_frame ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
 
 /// What a program prints; nothing if it cannot be started.
 std::string output_of(std::vector<std::string> words) {
@@ -67,9 +78,8 @@ Lines::Line users_line_in(const link_map& module, const Stack& frames) {
   const std::string file = *module.l_name != '\0' ? module.l_name : fmt::format("/proc/{}/exe", getpid());
   const char* tool = access(WARPSIM_ADDR2LINE, X_OK) == 0 ? WARPSIM_ADDR2LINE : "addr2line";
   std::vector<std::string> command{tool, "--inlines", "--exe", file};
-  // A return address lies after its call, perhaps on the next line.
   for (void* frame : frames)
-    command.push_back(fmt::format("{:#x}", reinterpret_cast<uintptr_t>(frame) - module.l_addr - 1));
+    command.push_back(fmt::format("{:#x}", reinterpret_cast<uintptr_t>(frame) - module.l_addr));
 
   std::istringstream answers(output_of(command));
   for (std::string answer; std::getline(answers, answer);) {
@@ -94,11 +104,22 @@ Lines::Line users_line(const Stack& stack) {
 
 LineId host_line(Lines& lines) {
   static auto& known = *new std::map<Stack, LineId>;  // Runtime calls may come from destructors at exit.
-  Stack stack(deepest_frame);
-  stack.resize(backtrace(stack.data(), deepest_frame));
+  Stack stack;
+  stack.reserve(deepest_frame);
+  _Unwind_Backtrace(add_frame, &stack);
   const auto [entry, is_new] = known.try_emplace(stack);
   if (is_new) entry->second = lines.defer([stack] { return users_line(stack); });
   return entry->second;
+}
+
+bool is_on_own_stack(const void* address) {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return false;
+  void* lowest = nullptr;
+  size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(lowest) < bytes;
 }
 
 }  // namespace warpschool::sim

@@ -1,9 +1,7 @@
 /// @file
 /// Catches signals, uncaught exceptions, failed asserts, endless loops and exits.
-#include "sim/cudart/host_faults.hpp"
+#include "sim/host/host_faults.hpp"
 
-#include <pthread.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -12,8 +10,9 @@
 #include <cstring>
 
 #include "report/journal.hpp"
-#include "sim/cudart/host_stack.hpp"
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/host_stack.hpp"
+#include "sim/host/host_touches.hpp"
+#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -26,6 +25,7 @@ std::atomic<int> host_ticks = 0;
 [[noreturn]] void die_of(Kind kind, const std::string& title, const std::string& remark,
                          const std::string& advice) {
   if (errno == ENOMEM) report::record_out_of_memory();  // Such as a null from malloc, which was then used.
+  if (PageLocks::is_any_locked()) runtime_lock().lock();
   Runtime& state = runtime();
   state.device.announce(&Observer::on_exit);
   state.diagnostics.settle();
@@ -36,21 +36,33 @@ std::atomic<int> host_ticks = 0;
   end_process();
 }
 
-/// Whether the signal came from a page that HostWatch had locked. The program then goes on.
-bool was_watched(uint64_t address) {
-  Runtime& state = runtime();
-  const std::lock_guard lock(state.mutex);
-  const std::optional<Action> action = state.host_watch.explain_signal(address);
-  if (!action) return false;
-  const HostTouch touch{*action, address, host_line(state.device.lines), state.streams.all_queued()};
-  state.device.announce(&Observer::on_host_touch, touch);
-  return true;
+/// The allocation that `free` or `delete` has been given, if a crash at this address comes of that; or null.
+/// The C library looks for its own header just before the pointer.
+const Region* wrongly_freed(uint64_t address) {
+  constexpr uint64_t header_bytes = 16;
+  const Region* region = runtime().device.memory.nearest(address);
+  if (region == nullptr) return nullptr;
+  const uint64_t start = region->address + region->label.begin;
+  return address < start && start - address <= header_bytes ? region : nullptr;
 }
 
-void on_signal(int signal, siginfo_t* info, void* /*context*/) {
-  Device& device = runtime().device;
+void on_signal(int signal, siginfo_t* info, void* context) {
   const auto address = reinterpret_cast<uint64_t>(info->si_addr);
-  if (signal == SIGSEGV && was_watched(address)) return;
+  const int error = errno;
+  ucontext_t& registers = *static_cast<ucontext_t*>(context);
+  if (signal == SIGSEGV ? handle_touch(address, registers) : signal == SIGTRAP && handle_step(registers)) {
+    errno = error;
+    return;
+  }
+  if (PageLocks::is_any_locked()) runtime_lock().lock();  // Which opens the pages that the heap may share.
+  Device& device = runtime().device;
+  if (const Region* region = signal == SIGSEGV ? wrongly_freed(address) : nullptr) {
+    device.announce(
+        &Observer::on_bad_access,
+        BadAccess{
+            BadAccess::Reason::freed_by_host, {host_line(device.lines)}, Action::load, address, 0, region});
+    end_process();
+  }
   if (signal == SIGSEGV && Memory::is_device_address(address)) {
     const Actor host{host_line(device.lines)};
     device.announce(&Observer::on_bad_access, BadAccess{BadAccess::Reason::device_on_host, host, Action::load,
@@ -80,7 +92,7 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
 }
 
 void on_tick(int /*signal*/) {
-  if (runtime().depth != 0 || ++host_ticks < host_seconds_allowed * ticks_per_second) return;
+  if (runtime_lock().is_held() || ++host_ticks < host_seconds_allowed * ticks_per_second) return;
   die_of(Kind::timeout, fmt::format("host code is still running after {} seconds", host_seconds_allowed),
          "it is here now",
          "This is most likely an endless loop. "
@@ -90,11 +102,9 @@ void on_tick(int /*signal*/) {
 /// Runs the work that the program never waited for, so that its faults are found too.
 void finish_queued_work() {
   Runtime& state = runtime();
-  const std::lock_guard lock(state.mutex);
-  state.is_exiting = true;
-  state.device.printf_output = nullptr;
-  state.streams.wait_for_all();
-  if (state.device.has_dropped_output) {
+  state.queue.finish_at_exit();
+  state.host_watch.clear();
+  if (!state.device.held_output.empty()) {
     std::fflush(stdout);
     std::fputs(
         "note: a kernel called printf, but the program ended without waiting for it. As on a GPU, its output "
@@ -110,6 +120,7 @@ void on_exit_during_call() {
 }
 
 void on_process_exit() {
+  const std::lock_guard lock(runtime_lock());
   Runtime& state = runtime();
   finish_queued_work();
   state.device.announce(&Observer::on_exit);
@@ -128,7 +139,8 @@ const struct Installer {
     struct sigaction action {};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP})
+      sigaction(signal, &action, nullptr);
     std::set_terminate(on_terminate);
     std::atexit(on_process_exit);
   }
@@ -146,6 +158,11 @@ void watch_host_code(bool watch) {
   setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
+void die_of_assert(const char* condition) {
+  die_of(Kind::assertion, "failed assert in host code", fmt::format("`{}` is false", condition),
+         "A failed assert ends the program. Is the condition true for every input that is allowed?");
+}
+
 void end_process() {
   Diagnostics& diagnostics = runtime().diagnostics;
   std::fflush(nullptr);
@@ -154,27 +171,3 @@ void end_process() {
 }
 
 }  // namespace warpschool::sim
-
-/// Stands in for the C library's function behind `assert`.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" void __assert_fail(const char* condition, const char*, unsigned, const char*) noexcept {
-  warpschool::sim::die_of(
-      warpschool::report::Kind::assertion, "failed assert in host code",
-      fmt::format("`{}` is false", condition),
-      "A failed assert ends the program. Is the condition true for every input that is allowed?");
-}
-
-/// Stands in for the C library's. A process cannot see who kills it, so without this the code's own SIGKILL
-/// could not be told from that of a system that is out of memory.
-extern "C" int kill(pid_t pid, int sig) noexcept {
-  if (pid == 0 || std::abs(pid) == getpid()) warpschool::report::record_own_signal(sig);
-  return static_cast<int>(syscall(SYS_kill, pid, sig));
-}
-
-/// Likewise.
-extern "C" int raise(int sig) noexcept {
-  warpschool::report::record_own_signal(sig);
-  const int error = pthread_kill(pthread_self(), sig);
-  if (error != 0) errno = error;
-  return error == 0 ? 0 : -1;
-}

@@ -1,14 +1,14 @@
 /// @file
 /// Sets the simulator up, and turns what goes wrong in a runtime call into its error code.
-#include "sim/cudart/runtime.hpp"
+#include "sim/host/runtime.hpp"
 
 #include <cerrno>
 #include <utility>
 
 #include "report/journal.hpp"
-#include "sim/cudart/host_faults.hpp"
-#include "sim/cudart/host_stack.hpp"
 #include "sim/exec/schedule.hpp"
+#include "sim/host/host_faults.hpp"
+#include "sim/host/host_stack.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -24,8 +24,10 @@ cudaError_t refuse(const Actor& call, const std::string& what) {
 
 cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& body) {
   try {
+    if (WorkQueue::is_in_host_function())
+      throw Failure{cudaErrorNotPermitted, "a host function may make no runtime call"};
     body(call);
-    return sticky_error();
+    return cudaSuccess;
   } catch (const Failure& failure) {
     if (runtime().has_refused) return failure.code;
     // Pinned and managed memory is the host's, so the machine can refuse it before the card is full.
@@ -44,10 +46,47 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
   }
 }
 
+/// An object in static memory that is never destroyed.
+template <class T>
+T& lasting() {
+  alignas(T) static std::array<std::byte, sizeof(T)> storage;
+  static T* const object = new (storage.data()) T;
+  return *object;
+}
+
+void on_lock_change(bool is_held) {
+  if (!is_held) runtime().host_watch.lock_pages();
+  page_locks().set_shared_pages_open(is_held);
+}
+
+cudaError_t run_call(const char* name, const std::function<void(const Actor&)>& body, LineId line,
+                     bool needs_device) {
+  const std::lock_guard lock(runtime_lock());
+  Runtime& state = runtime();
+  const Actor call{.line = line != no_line ? line : host_line(state.device.lines), .call = name};
+  if (state.diagnostics.in_call()) {
+    state.device.instructions += cost_of_call;
+    if (state.device.is_over_budget()) {
+      state.device.announce(&Observer::on_stop, Stop{Stop::Reason::budget_spent, call});
+      end_process();
+    }
+  }
+  cudaError_t result = needs_device ? sticky_error() : cudaSuccess;
+  if (result == cudaSuccess) result = attempt(call, body);
+  if (result == cudaSuccess && needs_device) result = sticky_error();
+  if (result != cudaSuccess && result != cudaErrorNotReady) last_error() = result;
+  return result;
+}
+
 }  // namespace
 
+RuntimeLock& runtime_lock() { return lasting<RuntimeLock>(); }
+
+PageLocks& page_locks() { return lasting<PageLocks>(); }
+
 Runtime::Runtime() {
-  device.observers = {&technique, &host_watch};
+  runtime_lock().on_change = on_lock_change;
+  device.observers = {&technique, &host_watch, &queue};
   checkers = attach_checkers(diagnostics, device.observers);
   if (const char* order = std::getenv("WARPSIM_ORDER")) device.block_order = block_order_named(order);
   if (const char* seed = std::getenv("WARPSIM_SEED")) device.seed = std::strtoull(seed, nullptr, 10);
@@ -69,53 +108,34 @@ cudaError_t& last_error() {
 }
 
 cudaError_t sticky_error() {
-  const std::optional<KernelFault>& fault = runtime().streams.fault;
+  const std::optional<KernelFault> fault = runtime().queue.known_fault();
   if (!fault) return cudaSuccess;
-  if (runtime().is_reset_after_fault) return cudaErrorDevicesUnavailable;
-  switch (fault->kind) {
-    case KernelFault::Kind::illegal_address: return cudaErrorIllegalAddress;
-    case KernelFault::Kind::misaligned_address: return cudaErrorMisalignedAddress;
-    case KernelFault::Kind::assertion: return cudaErrorAssert;
-    case KernelFault::Kind::timeout: return cudaErrorLaunchTimeout;
-    case KernelFault::Kind::unsupported: return cudaErrorNotSupported;
-    default: return cudaErrorLaunchFailure;
-  }
+  return runtime().is_reset_after_fault ? cudaErrorDevicesUnavailable : error_of(*fault);
 }
 
 cudaError_t api(const char* name, const std::function<void(const Actor&)>& body, LineId line) {
-  Runtime& state = runtime();
-  const std::lock_guard lock(state.mutex);
-  ++state.depth;
-  const Actor call{.line = line != no_line ? line : host_line(state.device.lines), .call = name};
-  if (state.diagnostics.in_call()) {
-    state.device.instructions += cost_of_call;
-    if (state.device.is_over_budget()) {
-      state.device.announce(&Observer::on_stop, Stop{Stop::Reason::budget_spent, call});
-      end_process();
-    }
-  }
-  const cudaError_t result = state.streams.fault ? sticky_error() : attempt(call, body);
-  if (result != cudaSuccess) last_error() = result;
-  --state.depth;
-  return result;
+  return run_call(name, body, line, true);
 }
 
 cudaError_t inquiry(const char* name, const std::function<void(const Actor&)>& body) {
-  const std::lock_guard lock(runtime().mutex);
-  const std::optional<KernelFault> fault = std::exchange(runtime().streams.fault, std::nullopt);
-  const cudaError_t result = api(name, body);
-  runtime().streams.fault = fault;
-  return result;
+  return run_call(name, body, no_line, false);
+}
+
+const char* error_name(cudaError_t error) {
+  static constexpr std::pair<int, const char*> names[] = {
+#include "error_names.inc"  // Generated from the toolkit's header.
+  };
+  for (const auto& [code, name] : names) {
+    if (code == error) return name;
+  }
+  return "unrecognized error code";
+}
+
+size_t stream_of(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return Streams::default_stream;
+  if (handle != cudaStreamPerThread) return runtime().streams[handle].number;
+  thread_local const size_t own = runtime().queue.streams().create(true);
+  return own;
 }
 
 }  // namespace warpschool::sim
-
-/// The body of each runtime function that the simulator lacks; from_headers.cmake generates those.
-extern "C" int refuse_runtime_call(const char* name) {
-  using namespace warpschool::sim;
-  return api(name, [&](const Actor& call) {
-    const bool is_texture =
-        call.call.find("Texture") != std::string::npos || call.call.find("Array") != std::string::npos;
-    throw Unsupported(is_texture ? fmt::format("textures (`{}`)", name) : fmt::format("`{}`", name));
-  });
-}

@@ -1,0 +1,106 @@
+/// @file
+/// The reasons for which a launch is refused.
+#include "sim/host/launches.hpp"
+
+#include <utility>
+
+#include "sim/host/registry.hpp"
+
+namespace warpschool::sim {
+namespace {
+
+/// What a launch with too few or too many threads or blocks fails with.
+constexpr cudaError_t bad_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+[[noreturn]] void refuse_launch(cudaError_t code, const std::string& explanation) {
+  throw Failure{code, explanation, true};
+}
+
+void check_extents(const char* whole, const char* parts, Dim3 size, const std::array<uint32_t, 3>& largest) {
+  const std::array extents{size.x, size.y, size.z};
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] != 0 && extents[axis] <= largest[axis]) continue;
+    refuse_launch(bad_shape, fmt::format("the {} has {} {} in {}, and must have 1 to {}", whole,
+                                         extents[axis], parts, "xyz"[axis], largest[axis]));
+  }
+}
+
+void check(const Launch& launch, const KernelLimits& limits) {
+  const Dim3 block = launch.work.block;
+  check_extents("block", "threads", block, spec().largest_block);
+  check_extents("grid", "blocks", launch.work.grid, spec().largest_grid);
+  if (std::cmp_greater(block.count(), spec().threads_per_block)) {
+    refuse_launch(bad_shape, fmt::format("a block of {} x {} x {} has {} threads, and may have {}", block.x,
+                                         block.y, block.z, block.count(), spec().threads_per_block));
+  }
+  if (block.count() > limits.most_threads) {
+    refuse_launch(cudaErrorInvalidValue,
+                  fmt::format("the block has {} threads, and the kernel's __launch_bounds__ allow {}",
+                              block.count(), limits.most_threads));
+  }
+  if (const int registers = launch.kernel->machine_registers;
+      std::cmp_greater(block.count(), spec().resident_threads(registers))) {
+    refuse_launch(
+        cudaErrorLaunchOutOfResources,
+        fmt::format("each thread of `{}` needs {} registers, so an SM's {} are enough for a block of {} "
+                    "threads, and this one has {}",
+                    launch.work.name, registers, spec().registers_per_sm, spec().resident_threads(registers),
+                    block.count()));
+  }
+  if (launch.work.dynamic_shared_bytes > limits.most_dynamic_shared_bytes) {
+    refuse_launch(cudaErrorInvalidValue,
+                  fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
+                              launch.work.dynamic_shared_bytes, limits.most_dynamic_shared_bytes));
+  }
+}
+
+}  // namespace
+
+KernelLimits& limits_of(Function& kernel) {
+  static auto& known = *new std::map<const Function*, KernelLimits>;
+  if (const auto found = known.find(&kernel); found != known.end()) return found->second;
+  const size_t shared_bytes = runtime().program.static_shared_bytes(kernel);
+  KernelLimits limits{shared_bytes,
+                      spec().shared_bytes_per_block - std::min(shared_bytes, spec().shared_bytes_per_block)};
+  if (kernel.syntax->max_threads != 0)
+    limits.most_threads = std::min(limits.most_threads, kernel.syntax->max_threads);
+  for (const Function* function : runtime().program.reachable_from(kernel))
+    limits.may_use_host_flags |= function->may_use_host_flags;
+  return known[&kernel] = limits;
+}
+
+void enqueue_launch(const void* function, void** arguments, const Configuration& wanted) {
+  Function& kernel = kernel_at(function);
+  const KernelLimits& limits = limits_of(kernel);
+  Launch launch{
+      .kernel = &kernel,
+      .work = {.name = bare_name(kernel.syntax->name),
+               .line = wanted.line,
+               .is_kernel = true,
+               .grid = {wanted.grid.x, wanted.grid.y, wanted.grid.z},
+               .block = {wanted.block.x, wanted.block.y, wanted.block.z},
+               .stream = stream_of(wanted.stream),
+               .symbol = kernel.syntax->name,
+               .dynamic_shared_bytes = wanted.shared_bytes,
+               .talks_to_host = limits.may_use_host_flags && runtime().device.memory.has_host_regions()}};
+  check(launch, limits);
+  launch.resident_blocks =
+      spec().sm_count * spec().resident_blocks(launch.work.block.count(),
+                                               limits.static_shared_bytes + wanted.shared_bytes,
+                                               kernel.machine_registers);
+  if (wanted.is_cooperative && launch.work.grid.count() > launch.resident_blocks) {
+    refuse_launch(cudaErrorCooperativeLaunchTooLarge,
+                  fmt::format("all {} blocks of a cooperative launch must run at once, and the card holds {}",
+                              launch.work.grid.count(), launch.resident_blocks));
+  }
+
+  const std::vector<size_t> offsets = parameter_offsets(*kernel.syntax);
+  launch.arguments.resize(offsets.back());
+  for (size_t i = 0; i < kernel.syntax->parameters.size(); ++i) {
+    std::memcpy(launch.arguments.data() + offsets[i], arguments[i], kernel.syntax->parameters[i].size);
+  }
+  runtime().queue.enqueue(launch.work, KernelLaunch{launch, wanted.is_cooperative});
+}
+
+}  // namespace warpschool::sim

@@ -1,0 +1,110 @@
+/// @file
+/// Checks and queues copies and fills. tests/differential has an H100's answers for each rule.
+#include "sim/host/transfer.hpp"
+
+#include <algorithm>
+
+namespace warpschool::sim {
+namespace {
+
+/// Checks one side, and returns its region; or null for plain host memory.
+const Region* check_side(const char* side, Rows rows, Extent extent, bool must_be_on_device) {
+  const auto fail = [&](const std::string& fault) {
+    return Failure{cudaErrorInvalidValue, fmt::format("the {} {}", side, fault)};
+  };
+  if (rows.start == nullptr) throw fail("is null");
+  if (extent.rows > 1 && rows.pitch < extent.width) {
+    throw Failure{
+        cudaErrorInvalidPitchValue,
+        fmt::format("the {}'s pitch of {} bytes is less than a row of {}", side, rows.pitch, extent.width)};
+  }
+  const uint64_t address = rows.address();
+  const Region* region = runtime().device.memory.find(address);
+  if (region == nullptr && Memory::is_device_address(address)) throw fail("lies outside every allocation");
+  if (region == nullptr && must_be_on_device)
+    throw fail("is host memory, where this call needs device memory");
+  if (region == nullptr) return nullptr;
+  if (region->is_freed) throw fail("has been freed");
+
+  // A harness may read its guard bands; the code under test may not.
+  const bool is_guarded = runtime().diagnostics.in_call();
+  const size_t offset = address - region->address;
+  const size_t end = is_guarded ? region->label.end : region->size;
+  if (is_guarded && offset < region->label.begin) throw fail("lies before the start of its buffer");
+  const size_t room = end - std::min(offset, end);
+  if (extent.width > room || (extent.rows > 1 && extent.rows - 1 > (room - extent.width) / rows.pitch)) {
+    throw fail(fmt::format("has room for {}, and the call asks for {}", counted(room, "byte"),
+                           extent.span(rows.pitch)));
+  }
+  return region;
+}
+
+bool is_on_device(const Region* region) { return region != nullptr && !region->is_on_host(); }
+
+bool is_pageable_or_pinned(const Region* region) {
+  return region == nullptr || region->label.space == Space::pinned;
+}
+
+/// Whether a copy writes bytes that it has to read. One onto itself changes nothing, in any order.
+bool overlaps(Rows to, Rows from, Extent extent) {
+  if (to.start == from.start && to.pitch == from.pitch) return false;
+  for (size_t written = 0, read = 0; written < extent.rows && read < extent.rows;) {
+    if (to.address(written) + extent.width <= from.address(read)) {
+      ++written;
+    } else if (from.address(read) + extent.width <= to.address(written)) {
+      ++read;
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, cudaStream_t stream,
+          bool is_async) {
+  if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault)
+    throw Failure{cudaErrorInvalidMemcpyDirection, "the direction is no cudaMemcpyKind"};
+  if (extent.width == 0 || extent.rows == 0) return;
+  const Region* target = check_side("destination", to, extent,
+                                    kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
+  const Region* source =
+      check_side("source", from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
+  for (const Region* region : {target, source}) {
+    require(region == nullptr || !region->is_from_heap,
+            "a kernel has allocated this memory, and only a kernel can copy it");
+  }
+  if (overlaps(to, from, extent)) runtime().device.announce(&Observer::on_overlapping_copy, call);
+
+  WorkQueue& queue = runtime().queue;
+  const Work work = work_for(call, stream);
+  Copy operation{to, from, extent};
+  // Pageable memory may change or vanish once the call returns. So a copy to it always waits, and an
+  // asynchronous copy from it takes the bytes now.
+  const bool stays_on_host = (is_pageable_or_pinned(target) && is_pageable_or_pinned(source)) ||
+                             (kind == cudaMemcpyHostToHost && !is_on_device(target) && !is_on_device(source));
+  if (target == nullptr || stays_on_host || (!is_async && !(is_on_device(target) && is_on_device(source)))) {
+    queue.enqueue_and_wait(work, operation);
+    if (source == nullptr && is_on_device(target))
+      queue.enqueue(work, UploadEnd{to.address(), extent.span(to.pitch)});
+    return;
+  }
+  if (source == nullptr) {
+    operation.staged.reset(new uint8_t[extent.span(from.pitch)]);
+    std::memcpy(operation.staged.get(), from.start, extent.span(from.pitch));
+  }
+  queue.enqueue(work, operation);
+}
+
+void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
+  if (extent.width == 0 || extent.rows == 0) return;
+  require(extent.rows == 1 || to.pitch >= extent.width, "the pitch is less than a row");
+  if (is_on_device(check_side("destination", to, extent, true)) || is_async) {
+    runtime().queue.enqueue(work_for(call, stream), Fill{to, value, extent});
+  } else {
+    runtime().queue.enqueue_and_wait(work_for(call, stream), Fill{to, value, extent});
+  }
+}
+
+}  // namespace warpschool::sim
