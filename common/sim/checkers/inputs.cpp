@@ -9,7 +9,9 @@ class Inputs : public Checker {
  public:
   using Checker::Checker;
 
-  [[nodiscard]] Detail detail() const override { return Detail::device_memory; }
+  [[nodiscard]] Detail detail() const override {
+    return diagnostics.in_call() ? Detail::device_memory : Detail::no_accesses;
+  }
 
   void on_call_begin(bool /*is_repeat*/) override { reported_ = false; }
 

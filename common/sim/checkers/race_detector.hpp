@@ -55,8 +55,8 @@ class RaceDetector : public RaceReporter {
   void record_lanes(Visit& visit, const PerLane<Offset>& offsets, LaneMask lanes, bool is_contiguous,
                     AccessRecord of_lane_0);
   template <uint64_t count>
-  bool record_as_one(const Visit& visit, const ShadowMemory::Cells& cells, size_t first_cell,
-                     AccessRecord of_lane_0);
+  [[gnu::always_inline]] inline bool record_as_one(const Visit& visit, const ShadowMemory::Cells& cells,
+                                                   size_t first_cell, AccessRecord of_lane_0);
   void record(const Visit& visit, size_t cell, AccessRecord fresh);
   void check(const Visit& visit, size_t cell, AccessRecord old, AccessRecord fresh);
   void keep(const Visit& visit, size_t cell, AccessRecord kept, AccessRecord running);

@@ -15,19 +15,19 @@ constexpr int most_unpackings = 2;
 
 }  // namespace
 
-std::optional<ShadowMemory::Cells> ShadowMemory::cells_by_warp(size_t number, int shift, const Clock& clock) {
-  if (number >= bytes_ / page_bytes) return std::nullopt;  // The last page may end within a warp's cells.
+bool ShadowMemory::prepare_by_warp(size_t number, int shift, const Clock& clock) {
+  if (number >= bytes_ / page_bytes) return false;  // The last page may end within a warp's cells.
   if (!pages_[number]) pages_[number] = std::make_unique<Page>();
   Page& page = *pages_[number];
-  if (!page.records.empty()) return std::nullopt;
+  if (!page.records.empty()) return false;
   if (page.last_used_in < clock.forgotten_before || (page.runs.empty() && page.by_warp.empty())) {
     page.runs = {};
     page.by_warp.assign(3 * (page_bytes >> shift) / warp_size, {});
     page.shift = shift;
   }
-  if (page.by_warp.empty() || page.shift != shift) return std::nullopt;
+  if (page.by_warp.empty() || page.shift != shift) return false;
   page.last_used_in = clock.work_began;
-  return cells_in(page.by_warp, shift);
+  return true;
 }
 
 ShadowMemory::Page& ShadowMemory::prepare(size_t number, int shift, const Clock& clock) {

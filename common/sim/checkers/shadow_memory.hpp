@@ -51,7 +51,15 @@ class ShadowMemory {
 
   /// The records of a page that is kept by warp. Each is lane 0's, and stands for 32 that count up from it.
   /// @return Nothing if the page has records that cannot be kept so, or cells of another size.
-  std::optional<Cells> cells_by_warp(size_t page, int shift, const Clock& clock);
+  std::optional<Cells> cells_by_warp(size_t page, int shift, const Clock& clock) {
+    Page* known = pages_[page].get();
+    const bool is_ready = known != nullptr && known->last_used_in == clock.work_began &&
+                          known->shift == shift && !known->by_warp.empty();
+    if (!is_ready && !prepare_by_warp(page, shift, clock)) return std::nullopt;
+    const size_t count = (page_bytes >> shift) / warp_size;
+    AccessRecord* records = pages_[page]->by_warp.data();
+    return Cells{records, records + count, records + 2 * count, shift};
+  }
 
  private:
   /// Records that start with `first`, and are all the same or count up by one thread.
@@ -76,6 +84,7 @@ class ShadowMemory {
   }
 
   Page& prepare(size_t number, int shift, const Clock& clock);
+  bool prepare_by_warp(size_t number, int shift, const Clock& clock);
   void unpack(size_t number, int shift, const Clock& clock);
   void pack_oldest(const Clock& clock);
 

@@ -62,15 +62,6 @@ std::pair<Region*, size_t> locate(Step& step, int lane, uint64_t address, size_t
   return {&region, address - region.address + (region.label.space == Space::local ? lane * region.size : 0)};
 }
 
-Accesses::Accesses(Step& step, Action action, size_t width)
-    : ordering(step.instruction->ordering),
-      step_(step),
-      action_(action),
-      width_(width),
-      remaining_(step.lanes) {
-  require_defined(step, step.in(0), UndefinedUse::Use::address);
-}
-
 /// The first lane is good. Takes along all that are as good in the same region; the rest wait for their turn.
 void Accesses::take_lanes_like(int first, uint64_t its_offset) {
   const Register& base = step_.in(0);
@@ -118,14 +109,44 @@ void Accesses::take_lanes_like(int first, uint64_t its_offset) {
   }
 }
 
-void Accesses::take_next_region() {
-  const int first = first_lane(remaining_);
-  const uint64_t address = generic_address(step_, first);
-  region = &checked_region(step_, first, address, width_, action_);
-  take_lanes_like(first, address - region->address);
+/// The commonest access by far: the whole warp, each lane just after the one before, inside an array in
+/// device memory that the kernel has used before. Returns false, and leaves the verdict open, for any other.
+bool Accesses::take_row() {
+  const Instruction& instruction = *step_.instruction;
+  if (remaining_ != all_lanes || (instruction.space != Space::global && instruction.space != Space::generic))
+    return false;
+  const PerLane<uint64_t>& bases = step_.in(0).bits;
+  const uint64_t address = bases[0] + instruction.offset;
+  region = step_.executor.recent_region(address);
+  if (region == nullptr || region->label.space != Space::global) return false;
+  const uint64_t first = address - region->address;
+  if (first < region->label.begin || first + warp_size * width_ > region->label.end ||
+      (address & (width_ - 1)) != 0)
+    return false;
 
-  const Executor& executor = step_.executor;
+  const uint64_t shift = first - bases[0];
+  uint64_t gaps = 0;
+  uint64_t in_sequence = first;
+  for_independent_lanes(all_lanes, [&, width = width_](int lane) {
+    offsets[lane] = in_sequence;
+    gaps |= (bases[lane] + shift) ^ in_sequence;
+    in_sequence += width;
+  });
+  lanes = all_lanes;
+  return is_contiguous = gaps == 0;
+}
+
+void Accesses::take_next_region() {
+  if (!take_row()) {
+    const int first = first_lane(remaining_);
+    const uint64_t address = generic_address(step_, first);
+    region = &checked_region(step_, first, address, width_, action_);
+    take_lanes_like(first, address - region->address);
+  }
+
+  Executor& executor = step_.executor;
   const bool belongs_to_block = region->belongs_to_block();
+  executor.device_accesses += belongs_to_block ? 0 : 1;
   const Access access{step_.place(),
                       action_,
                       ordering,

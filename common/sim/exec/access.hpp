@@ -2,7 +2,7 @@
 /// Finds the memory that a load, store or atomic touches, and refuses an access that must not happen.
 #pragma once
 
-#include "sim/exec/step.hpp"
+#include "sim/exec/undefined.hpp"
 
 namespace warpschool::sim {
 
@@ -10,7 +10,14 @@ namespace warpschool::sim {
 class Accesses {
  public:
   /// Each lane's address comes from the instruction's first input, its offset and its state space.
-  Accesses(Step& step, Action action, size_t width);
+  Accesses(Step& step, Action action, size_t width)
+      : ordering(step.instruction->ordering),
+        step_(step),
+        action_(action),
+        width_(width),
+        remaining_(step.lanes) {
+    require_defined(step, step.in(0), UndefinedUse::Use::address);
+  }
 
   /// Moves on to the next region, checks its lanes and announces them. Returns false when none is left.
   /// @throws KernelFault
@@ -25,6 +32,7 @@ class Accesses {
 
  private:
   void take_next_region();
+  bool take_row();
   void take_lanes_like(int first, uint64_t its_offset);
 
   Step& step_;
@@ -42,8 +50,7 @@ std::pair<Region*, size_t> locate(Step& step, int lane, uint64_t address, size_t
 /// @param step     The instruction, which has run.
 /// @param accesses Its accesses.
 /// @param may_poll Whether it has put a value in its output and changed nothing. Lanes that see the same as
-/// the
-///                 last time are then waiting for another thread.
+///                 the last time are then waiting for another thread.
 void end_strong_access(Step& step, const Accesses& accesses, bool may_poll);
 
 }  // namespace warpschool::sim

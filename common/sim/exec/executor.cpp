@@ -83,10 +83,6 @@ Block& Executor::start_block(uint64_t number) {
   return block;
 }
 
-void Executor::start_warp(Warp& warp) {
-  warp.paths.push_back({enter(*launch.kernel, warp, warp.live), 0, warp.live});
-}
-
 void Executor::end_block(Block& block) {
   announce(&Observer::on_block_end, block.number);
   spare_blocks_.push_back(&block);
@@ -97,7 +93,7 @@ Frame* Executor::enter(const Function& function, Warp& warp, LaneMask lanes) {
   if (spare_frames_.size() <= function.number) spare_frames_.resize(function.number + 1);
   std::vector<Frame*>& spare = spare_frames_[function.number];
   if (spare.empty()) {
-    Frame& fresh = frames_.emplace_back(Frame{&function, std::vector<Register>(function.register_count)});
+    Frame& fresh = frames_.emplace_back(Frame{&function, Registers(function.register_count)});
     for (const LocalVariable& local : function.locals) {
       Label label{.space = Space::local, .begin = local.lead};
       if (local.declared != nullptr) {
@@ -153,7 +149,11 @@ Region* Executor::region_near(uint64_t address, Block& block, const Warp& warp) 
   if (in_window(address, local_window))
     return slot_of(address) < warp.stack.size() ? warp.stack[slot_of(address)] : nullptr;
   if (in_window(address, parameter_window)) return &parameters;
-  return program.device().memory.nearest(address);
+  if (Region* recent = recent_region(address)) return recent;
+  Region* region = program.device().memory.nearest(address);
+  if (region != nullptr && !region->is_freed && !region->is_from_heap)
+    recent_regions_[place_among_recent(address)] = region;
+  return region;
 }
 
 }  // namespace warpschool::sim

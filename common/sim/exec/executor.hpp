@@ -34,9 +34,9 @@ class Executor {
   /// Sets up a block whose warps have yet to start.
   Block& start_block(uint64_t number);
 
-  /// Puts a warp at the start of the kernel. This waits for its first turn, so that it can take over the
+  /// The path on which a warp starts the kernel. This waits for its first turn, so that it can take over the
   /// registers of a warp that has exited, which are still in the host's cache.
-  void start_warp(Warp& warp);
+  Path start_warp(Warp& warp) { return {enter(*launch.kernel, warp, warp.live), 0, warp.live}; }
 
   /// Takes back a block whose threads have all exited.
   void end_block(Block& block);
@@ -49,6 +49,12 @@ class Executor {
 
   /// The region that a generic address was meant to point into, if there is one.
   Region* region_near(uint64_t address, Block& block, const Warp& warp);
+
+  /// The region that holds an address, if region_near() has found it lately; or null.
+  [[nodiscard]] Region* recent_region(uint64_t address) const {
+    Region* region = recent_regions_[place_among_recent(address)];
+    return region != nullptr && address - region->address < region->size ? region : nullptr;
+  }
 
   /// The generic address of an offset in shared memory.
   [[nodiscard]] uint64_t generic_address(uint64_t shared_offset, Provenance provenance) const;
@@ -75,13 +81,14 @@ class Executor {
     return observers_[static_cast<int>(detail)];
   }
 
-  Program& program;            ///< All device code.
-  const Launch& launch;        ///< What is running.
-  const SharedLayout& layout;  ///< Its shared memory.
-  const Schedule& schedule;    ///< The order of its blocks.
-  BlockLog* const log;         ///< Null unless this runs blocks ahead.
-  uint64_t& instructions;      ///< Counts warp instructions: the device's counter, or the log's.
-  Region parameters;           ///< The kernel's arguments, for code that takes their address.
+  Program& program;              ///< All device code.
+  const Launch& launch;          ///< What is running.
+  const SharedLayout& layout;    ///< Its shared memory.
+  const Schedule& schedule;      ///< The order of its blocks.
+  BlockLog* const log;           ///< Null unless this runs blocks ahead.
+  uint64_t& instructions;        ///< Counts warp instructions: the device's counter, or the log's.
+  uint64_t device_accesses = 0;  ///< How many it has announced.
+  Region parameters;             ///< The kernel's arguments, for code that takes their address.
   EndlessLoopDetector endless_loops{program.device(), blocks_,
                                     frames_};  ///< Only for blocks that run in order.
 
@@ -89,8 +96,13 @@ class Executor {
   Executor(Program& code, const Launch& accepted, const SharedLayout& its_layout,
            const Schedule& its_schedule, BlockLog* its_log, const std::vector<Observer*>& observers);
   Block& make_block();
+  /// Allocations lie far apart, so these bits tell apart the few that a kernel uses.
+  static size_t place_among_recent(uint64_t address) { return (address >> 32) % most_recent_regions; }
 
+  static constexpr size_t most_recent_regions = 64;
   std::array<std::vector<Observer*>, 4> observers_;  ///< By Detail.
+  std::array<Region*, most_recent_regions>
+      recent_regions_{};  ///< Only such as cannot be freed while the kernel runs.
   std::deque<Block> blocks_;
   std::vector<Block*> spare_blocks_;
   std::deque<Frame> frames_;

@@ -28,6 +28,13 @@ struct CallSite {
   std::vector<uint32_t> results;    ///< The caller's local variable that receives it, if there is one.
 };
 
+/// A value that a kernel reads from its parameters.
+struct Argument {
+  size_t offset = 0;       ///< Among the argument bytes.
+  size_t bytes = 0;        ///< At most 8.
+  bool is_signed = false;  ///< Whether it is extended by its sign.
+};
+
 /// A function. Only `unit`, `syntax` and `number` are set until Program::decode() is asked for it.
 struct Function {
   Unit* unit = nullptr;                   ///< The module that defines it.
@@ -36,7 +43,8 @@ struct Function {
   int machine_registers = 0;              ///< What ptxas gives each thread of a kernel; 0 if unknown.
 
   std::vector<Instruction> code;    ///< The last one always leaves.
-  std::vector<Register> constants;  ///< The numbers that its instructions use.
+  Registers constants;              ///< The numbers that its instructions use.
+  std::vector<Argument> arguments;  ///< For a kernel. Each has a register in Bank::block.
   uint32_t register_count = 0;      ///< In each frame.
   uint32_t variable_count =
       0;  ///< How many of those, from the first on, may be read before they are written.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/exec/copy_propagation.hpp"
 #include "sim/exec/decoder.hpp"
 #include "sim/exec/flow.hpp"
 #include "sim/exec/instrumentation.hpp"
@@ -84,7 +85,9 @@ void FunctionBuilder::build() {
   }
   analyse_flow(function_.code);
   mark_read_modify_writes(body_.statements, function_.code);
-  allocate_registers(function_, prune_provenance_rules(function_));
+  const std::vector<bool> holds_address = prune_provenance_rules(function_);
+  propagate_copies(function_, holds_address);
+  allocate_registers(function_, holds_address);
 }
 
 /// Every call declares its own `param0`; one variable of the largest size serves them all.
@@ -236,6 +239,11 @@ std::optional<size_t> FunctionBuilder::kernel_parameter(const std::string& name)
     if (syntax.parameters[i].name == name) return parameter_offsets(syntax)[i];
   }
   return std::nullopt;
+}
+
+Slot FunctionBuilder::argument(Argument argument) {
+  function_.arguments.push_back(argument);
+  return argument_register(function_.arguments.size() - 1);
 }
 
 uint32_t FunctionBuilder::label(const std::string& name) const {

@@ -37,6 +37,9 @@ class FunctionBuilder {
   /// The offset of the kernel parameter with this name, if there is one.
   [[nodiscard]] std::optional<size_t> kernel_parameter(const std::string& name) const;
 
+  /// The register that holds a part of the kernel's parameters.
+  Slot argument(Argument argument);
+
   /// The index of the instruction after a label.
   [[nodiscard]] uint32_t label(const std::string& name) const;
 

@@ -8,12 +8,13 @@
 
 #include "sim/device/events.hpp"
 #include "sim/device/memory.hpp"
+#include "sim/exec/aligning_allocator.hpp"
 #include "sim/exec/instruction_kind.hpp"
 
 namespace warpschool::sim {
 
 /// One register of a whole warp. Every type is kept in 64 bits; a predicate is 0 or 1.
-struct alignas(32) Register {
+struct alignas(64) Register {
   PerLane<uint64_t> bits{};  ///< Each lane's value.
   LaneMask undefined = 0;    ///< The lanes whose value is undefined.
   LaneMask tainted = 0;      ///< Those of them that have a taint. The others have never been assigned.
@@ -45,6 +46,9 @@ struct alignas(32) Register {
     return lanes_where([&](int lane) { return static_cast<uint32_t>(bits[lane]) & 1; });
   }
 };
+
+/// Some registers.
+using Registers = std::vector<Register, AligningAllocator<Register>>;
 
 /// The value of type T that a register's lane holds.
 template <class T>
@@ -123,7 +127,7 @@ using Handler = void (*)(Step&);
 
 /// A decoded instruction.
 struct Instruction {
-  Handler run = nullptr;     ///< Runs it.
+  Handler run = nullptr;     ///< Runs it; null if copy_propagation.hpp has left it nothing to do.
   Handler finish = nullptr;  ///< For one at which lanes wait for each other: runs once they have all come.
 
   std::vector<Slot> outputs;                              ///< The registers that it writes.
@@ -132,6 +136,7 @@ struct Instruction {
   bool is_guarded = false;                                ///< Whether it has a guard.
   ProvenanceRule provenance_rule = ProvenanceRule::skip;  ///< For its outputs.
 
+  bool is_copy = false;      ///< Its one output is just its one input.
   Flow flow = Flow::next;    ///< Where control goes.
   bool has_effect = false;   ///< It does more than write its outputs: it stores, waits or exits.
   bool may_switch = false;   ///< After it, other lanes of the warp may be due to run.

@@ -54,7 +54,7 @@ void run_path(Step& step, uint64_t turn_ends) {
     if (is_watched) [[unlikely]] {
       announce_instruction(step);
     }
-    if (step.lanes != 0) {
+    if (instruction.run != nullptr && step.lanes != 0) {
       if (instruction.provenance_rule != ProvenanceRule::skip) follow_provenance(step);
       instruction.run(step);
     }
@@ -99,22 +99,27 @@ States states_in(const Warp& warp) {
 
 /// Runs a warp until each of its lanes has exited, waits or polls.
 void run_warp(Executor& executor, Block& block, Warp& warp) {
-  if (warp.live != 0 && warp.paths.empty()) executor.start_warp(warp);
-  if (states_in(warp) != just(State::running)) {
+  uint64_t turn_ends = executor.instructions + longest_turn;
+  const auto run = [&](Step&& step) {
+    run_path(step, turn_ends);
+    if (step.path.lanes != 0) warp.park(step.path);
+    if (step.path.state == State::paused) turn_ends = executor.instructions + longest_turn;
+  };
+  if (warp.live != 0 && warp.paths.empty()) {
+    run({executor, block, warp, executor.start_warp(warp)});
+  } else if (states_in(warp) != just(State::running)) {
     for (const State state : {State::paused, State::preempted, State::polling}) warp.wake(state);
   }
-  for (uint64_t turn_ends = executor.instructions + longest_turn;;) {
+  while (!warp.paths.empty()) {
     const auto due = path_due(warp);
     if (due == warp.paths.end()) {
       if ((states_in(warp) & just(State::at_collective)) != 0 && finish_collectives(executor, block, warp))
         continue;
       return;
     }
-    Step step(executor, block, warp, *due);
+    const Path path = *due;
     warp.paths.erase(due);
-    run_path(step, turn_ends);
-    if (step.path.lanes != 0) warp.park(step.path);
-    if (step.path.state == State::paused) turn_ends = executor.instructions + longest_turn;
+    run({executor, block, warp, path});
   }
 }
 

@@ -38,9 +38,9 @@ struct SharedLayout {
   /// that starts at or before it. Returns `entries.size()` if there is none.
   [[nodiscard]] size_t entry_for(uint32_t offset, Provenance provenance) const;
 
-  std::vector<Entry> entries;       ///< By offset. All `extern __shared__` arrays share the last.
-  size_t static_bytes = 0;          ///< All but dynamic shared memory, with its padding.
-  std::vector<Register> addresses;  ///< The registers of Bank::shared.
+  std::vector<Entry> entries;  ///< By offset. All `extern __shared__` arrays share the last.
+  size_t static_bytes = 0;     ///< All but dynamic shared memory, with its padding.
+  Registers addresses;         ///< The registers of Bank::shared.
 };
 
 /// The provenance of an address that was derived from this entry of a layout.

@@ -35,6 +35,14 @@ auto block_register_values(uint64_t number, const Launch& launch, const DeviceSp
                                   launch.grid_barrier >> 32, launch.grid_barrier & UINT32_MAX, warp_size});
 }
 
+uint64_t value_of(const Argument& argument, const Launch& launch) {
+  if (argument.offset + argument.bytes > launch.arguments.size()) return 0;
+  uint64_t bits = 0;
+  std::memcpy(&bits, &launch.arguments[argument.offset], argument.bytes);
+  const size_t unused = 64 - 8 * argument.bytes;
+  return argument.is_signed ? static_cast<int64_t>(bits << unused) >> unused : bits;
+}
+
 }  // namespace
 
 std::optional<Slot> special_register(std::string_view name) {
@@ -45,6 +53,10 @@ std::optional<Slot> special_register(std::string_view name) {
     if (block_register_names[i] == name) return Slot{i, Bank::block};
   }
   return std::nullopt;
+}
+
+Slot argument_register(size_t index) {
+  return {static_cast<uint32_t>(block_register_names.size() + index), Bank::block};
 }
 
 void set_special_registers(Warp& warp, const Launch& launch) {
@@ -60,7 +72,11 @@ void set_special_registers(Warp& warp, const Launch& launch) {
 void set_special_registers(Block& block, const Launch& launch, const DeviceSpec& spec) {
   const auto values = block_register_values(block.number, launch, spec);
   static_assert(values.size() == block_register_names.size());
-  block.registers.resize(values.size());
+  if (block.registers.empty()) {
+    block.registers.resize(values.size());
+    for (const Argument& argument : launch.kernel->arguments)
+      block.registers.emplace_back().broadcast(value_of(argument, launch));
+  }
   for (size_t i = 0; i < values.size(); ++i) {
     if (block.registers[i].bits[0] != values[i]) block.registers[i].broadcast(values[i]);
   }

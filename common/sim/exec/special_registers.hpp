@@ -17,6 +17,9 @@ struct Warp;
 /// The slot of a special register, if the name is one.
 std::optional<Slot> special_register(std::string_view name);
 
+/// The slot of a kernel's argument with this index in Function::arguments.
+Slot argument_register(size_t index);
+
 /// Fills in the registers that differ between the threads of a block.
 void set_special_registers(Warp& warp, const Launch& launch);
 

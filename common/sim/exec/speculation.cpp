@@ -18,6 +18,10 @@ constexpr unsigned most_threads = 16;
 /// thread hardly counts, and its log still fits in the cache.
 constexpr uint64_t instructions_per_thread = uint64_t{1} << 17;
 
+/// To log an access to device memory, and to replay it on one core, takes about as long as so many
+/// instructions.
+constexpr uint64_t cost_of_replay = 5;
+
 /// Tests set WARPSIM_THREADS, so that even the smallest launch uses that many.
 std::optional<unsigned> requested_threads() {
   static const char* const text = std::getenv("WARPSIM_THREADS");
@@ -66,8 +70,10 @@ Speculation::~Speculation() = default;
 uint64_t Speculation::batch_size(uint64_t position) const {
   const uint64_t left = in_order_.launch.work.grid.count() - position;
   const uint64_t per_block = (device_.instructions - instructions_at_start_) / position + 1;
-  const bool is_worthwhile =
-      left > 1 && (requested_threads() || left >= instructions_per_thread / 4 / per_block);
+  const uint64_t saved = per_block - per_block / host_threads();
+  const uint64_t added = cost_of_replay * in_order_.device_accesses / (position - ran_ahead_);
+  const bool saves_time = saved > added && left >= instructions_per_thread / 4 / per_block;
+  const bool is_worthwhile = left > 1 && (requested_threads() || saves_time);
   return is_worthwhile ? std::min(left, host_threads() * (instructions_per_thread / per_block + 1)) : 0;
 }
 
@@ -81,6 +87,7 @@ uint64_t Speculation::run_blocks(uint64_t position) {
   while (finished < results.size() &&
          commit(results[finished], in_order_.schedule.block_at(position + finished)))
     ++finished;
+  ran_ahead_ += finished;
   if (finished == results.size()) {
     pause_ = 1;
   } else {

@@ -53,6 +53,7 @@ class Speculation {
   Device& device_;
   uint64_t instructions_at_start_;
   bool is_possible_;
+  uint64_t ran_ahead_ = 0;     ///< How many blocks have.
   uint64_t next_attempt_ = 1;  ///< The first block runs in order, which shows how long a block takes.
   uint64_t pause_ = 1;         ///< How many blocks run in order after the next failure.
   std::vector<std::unique_ptr<Worker>> workers_;

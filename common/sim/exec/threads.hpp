@@ -9,7 +9,7 @@ namespace warpschool::sim {
 /// One call of a function by some lanes of a warp.
 struct Frame {
   const Function* function = nullptr;  ///< What was called.
-  std::vector<Register> registers;     ///< Its registers.
+  Registers registers;                 ///< Its registers.
   std::vector<Region> locals;          ///< The memory of Function::locals.
   LaneMask lanes = 0;                  ///< The lanes that have not left it yet.
 
@@ -64,7 +64,7 @@ struct Warp {
   int number = 0;                   ///< Within its block.
   LaneMask live = 0;                ///< The lanes that exist and have not exited.
   std::vector<Path> paths;          ///< Once it has started, each live lane that is not running is in one.
-  std::vector<Register> registers;  ///< The special registers of Bank::warp.
+  Registers registers;              ///< The special registers of Bank::warp.
   std::vector<Region*> stack;       ///< The local variable in each slot of the local window, or null.
   Exchange exchange;                ///< For shuffles and votes.
   std::array<uint64_t, 8> polls{};  ///< Hashes of what recent atomic and volatile reads saw.
@@ -88,6 +88,8 @@ struct Warp {
 
   /// Lets all paths in this state run again.
   void wake(Path::State state) {
+    if (paths.size() == 1 && paths[0].state == state) paths[0].state = Path::State::running;
+    if (paths.size() == 1) return;
     for (size_t i = paths.size(); i-- > 0;) {
       Path path = paths[i];
       if (path.state != state) continue;
@@ -108,7 +110,7 @@ struct NamedBarrier {
 struct Block {
   uint64_t number = 0;                          ///< Counted through the grid, x fastest.
   std::vector<Warp> warps;                      ///< Its warps.
-  std::vector<Register> registers;              ///< The special registers of Bank::block.
+  Registers registers;                          ///< The special registers of Bank::block.
   std::vector<Region> shared;                   ///< One for each entry of the SharedLayout.
   std::array<NamedBarrier, 16> named_barriers;  ///< By number.
   bool has_read_flag = false;  ///< An atomic or volatile load has run since its last barrier.

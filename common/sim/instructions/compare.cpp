@@ -14,6 +14,20 @@ template <class T>
 void compare(Step& step) {
   propagate_taints(step);
   const uint32_t wanted = step.instruction->variant;
+  // Loops and guards compare ints all the time, and one comparison is much less work than a whole relation.
+  if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(int)) {
+    using namespace relations;
+    const uint32_t negated = std::popcount(wanted) == 2 ? 1 : 0;
+    const auto by = [&](auto holds) {
+      compute_lanes<T, T>(step, [=](T a, T b) { return uint32_t{holds(a, b)} ^ negated; });
+    };
+    switch (negated != 0 ? wanted ^ (less | equal | greater) : wanted) {
+      case less: return by(std::less());
+      case equal: return by(std::equal_to());
+      case greater: return by(std::greater());
+      default: break;
+    }
+  }
   compute_lanes<T, T>(step, [=](T a, T b) { return (relation(a, b) & wanted) != 0; });
 }
 

@@ -65,9 +65,20 @@ void write_taints(const Step& step, Region& region, const PerLane<uint64_t>& off
   }
 }
 
+/// The next warps will most likely want the rows that follow. The host's own prefetcher is too late for them.
+template <class T>
+void prefetch_later_row(const uint8_t* row) {
+  constexpr size_t row_bytes = sizeof(T) * warp_size;
+  constexpr size_t line_bytes = 64;
+  const uintptr_t later = reinterpret_cast<uintptr_t>(row) + 4 * row_bytes;
+  for (size_t byte = 0; byte < row_bytes; byte += line_bytes)
+    __builtin_prefetch(reinterpret_cast<void*>(later + byte));
+}
+
 /// As read_region(), for the commonest load: one value for each lane, all side by side.
 template <class T>
 void read_row(Register& out, const uint8_t* row) {
+  prefetch_later_row<T>(row);
   for_independent_lanes(all_lanes,
                         [&](int lane) { out.bits[lane] = to_bits(read_as<T>(row + lane * sizeof(T))); });
   out.undefined = 0;
@@ -76,6 +87,7 @@ void read_row(Register& out, const uint8_t* row) {
 /// As write_region(), for such a store.
 template <class T>
 void write_row(const Register& in, uint8_t* row) {
+  prefetch_later_row<T>(row);
   PerLane<T> values;
   for (int lane = 0; lane < warp_size; ++lane) values[lane] = from_bits<T>(in.bits[lane]);
   std::memcpy(row, values.data(), sizeof values);
@@ -111,14 +123,11 @@ void store(Step& step) {
   if (accesses.ordering.scope != Scope::none) end_strong_access(step, accesses, false);
 }
 
-/// Reads a kernel's parameter by name. All lanes get the same value.
-template <class T>
+/// Reads a kernel's parameter by name. Its parts are in registers already.
 void load_argument(Step& step) {
   for (size_t n = 0; n < step.instruction->outputs.size(); ++n) {
-    const uint64_t bits =
-        to_bits(read_as<T>(step.executor.parameters.data + step.instruction->offset + n * sizeof(T)));
     Register& out = step.out(n);
-    for_independent_lanes(step.lanes, [&](int lane) { out.bits[lane] = bits; });
+    for_independent_lanes(step.lanes, [&, bits = step.in(n).bits[0]](int lane) { out.bits[lane] = bits; });
     out.undefined &= ~step.lanes;
   }
 }
@@ -176,8 +185,13 @@ Handler decode_load(Decoder& decoder) {
     const ptx::Operand& base = base_of(decoder.operand(1));
     instruction.offset = base.bits;
     if (const auto offset = decoder.builder.kernel_parameter(base.name)) {
-      instruction.offset += *offset;
-      return by_width(decoder, []<class T>() -> Handler { return load_argument<T>; });
+      const size_t bytes = ptx::size_of_type(decoder.type());
+      if (bytes == 0 || bytes > sizeof(uint64_t)) return nullptr;
+      for (size_t n = 0; n < instruction.outputs.size(); ++n)
+        decoder.read(decoder.builder.argument(
+            {*offset + base.bits + n * bytes, bytes, decoder.type().starts_with('s')}));
+      instruction.is_copy = instruction.outputs.size() == 1;
+      return load_argument;
     }
     if (const auto local = decoder.builder.local_named(base.name)) {
       instruction.target = *local;

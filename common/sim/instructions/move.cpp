@@ -58,6 +58,7 @@ Handler decode_move(Decoder& decoder) {
   Instruction& instruction = decoder.instruction;
   decoder.plain(move);
   const size_t parts = std::max(instruction.inputs.size(), instruction.outputs.size());
+  instruction.is_copy = parts == 1;
   instruction.variant = 8 * bytes / std::max<size_t>(parts, 1);
   return instruction.inputs.size() > 1 ? pack : instruction.outputs.size() > 1 ? unpack : move;
 }
@@ -85,6 +86,7 @@ Handler decode_convert_address(Decoder& decoder) {
   } else if (!decoder.take_one_of({"global", "const", "param"})) {  // Their addresses are generic already.
     return nullptr;
   }
+  decoder.instruction.is_copy = decoder.instruction.offset == 0;
   return decoder.plain(move);
 }
 

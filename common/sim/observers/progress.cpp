@@ -9,6 +9,15 @@
 namespace warpschool::sim {
 namespace {
 
+/// It ticks only every few milliseconds, but is quick enough to read at each barrier.
+struct CoarseClock {
+  static std::chrono::nanoseconds now() {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  }
+};
+
 class Progress : public Checker {
  public:
   using Checker::Checker;
@@ -23,17 +32,16 @@ class Progress : public Checker {
 
   void on_block_end(uint64_t /*block*/) override {
     ++finished_blocks_;
-    report_if_due(nullptr);
-    last_block_end_ = Clock::now();
+    last_block_end_ = CoarseClock::now();
+    if (last_block_end_ - last_report_ >= interval) report_if_due(nullptr);
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds interval{500};
 
   void report_if_due(const Place* place) {
     const Work* work = diagnostics.work();
-    const Clock::time_point now = Clock::now();
+    const std::chrono::nanoseconds now = CoarseClock::now();
     if (work == nullptr || now - last_report_ < interval) return;
     last_report_ = now;
 
@@ -48,8 +56,8 @@ class Progress : public Checker {
 
   uint64_t launches_ = 0;
   uint64_t finished_blocks_ = 0;
-  Clock::time_point last_report_ = Clock::now();
-  Clock::time_point last_block_end_;
+  std::chrono::nanoseconds last_report_ = CoarseClock::now();
+  std::chrono::nanoseconds last_block_end_{};
 };
 
 const RegisterChecker<Progress> progress;
