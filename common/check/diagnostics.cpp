@@ -99,8 +99,7 @@ std::vector<std::string> files_of_declarations(const Location& error, bool is_de
 std::optional<NameClash> clash_in(const Note& error, Lines lines, const std::vector<fs::path>& sources) {
   static const std::regex redeclared(
       "already been (defined|declared)|is incompatible with|invalid redeclaration|conflicts with|redeclared "
-      "as|"
-      "redefinition of|distinguished by return type");
+      "as|redefinition of|distinguished by return type");
   static const std::regex ambiguous("more than one instance of overloaded|call of overloaded");
   // The last word before the parameters or the closing quote: "y0", "min(float, float)" or 'float
   // lerp(float)'.

@@ -108,6 +108,8 @@ void apply(const report::Journal& comparison, Result& result) {
     result.status = Status::passed;
     return;
   }
+  // Their outputs are too large to hand over. A fault can be believed, since no answer gains by claiming one.
+  if (std::ranges::all_of(result.cases, &Item::passed)) result.cases.push_back({"the largest cases", false});
   result.marks.clear();
   if (result.faults.empty())
     result.remark = "the tests' process reported a pass, but its outputs are not right";
@@ -166,11 +168,10 @@ void Grader::test_setup(const Lesson& lesson) const {
   if (!is_about_sandbox)
     throw Error(fmt::format("Grading cannot go on, because even the stub of {} cannot be run: {}.",
                             lesson.name(), trouble));
-  throw Error(
-      fmt::format("The sandbox cannot start, so grading cannot go on: {}. It needs bubblewrap 0.7 or later, "
-                  "and user namespaces. "
-                  "--no-sandbox grades without one, and lets each submission do all that you can.",
-                  trouble));
+  throw Error(fmt::format(
+      "The sandbox cannot start, so grading cannot go on: {}. It needs bubblewrap 0.7 or later, and user "
+      "namespaces. --no-sandbox grades without one, and lets each submission do all that you can.",
+      trouble));
 }
 
 }  // namespace warpschool

@@ -8,6 +8,7 @@
 
 #include <cstdlib>
 
+#include "check/largest_cases.hpp"
 #include "check/machine_failure.hpp"
 #include "check/occupancy.hpp"
 #include "check/source_text.hpp"
@@ -104,8 +105,15 @@ class SandboxedRun {
       const report::Kind kind = trial.finding->kind;
       if (kind == report::Kind::timeout || kind == report::Kind::crash) ++sudden_ends;
     }
+    if (!target.debug && result_.faults.empty()) run_largest(build);
     if (!target.debug && result_.faults.empty()) count(build);
     return !build.failure;
+  }
+
+  void run_largest(const Build& build) {
+    const Trial trial = run_largest_cases(submission_.lesson, build, seed_, 1);
+    note_warnings(trial);
+    if (trial.finding) note(*trial.finding);
   }
 
   void count(const Build& build) {

@@ -18,11 +18,9 @@ namespace {
 std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
   if (call == 0) {
     if (scheduled.test.is_within(Sizes::medium)) return "";
-    return "The smaller cases passed, but the task allows this size too. Look for what grows with it: a "
-           "grid's "
-           "y or z, which end at 65,535; a product of ints, which ends at 2,147,483,647; or an array or a "
-           "grid "
-           "of fixed size.";
+    return "The smaller cases passed, but the task allows this size too. Look for what grows with it: "
+           "a grid's y or z, which end at 65,535; a product of ints, which ends at 2,147,483,647; or "
+           "an array or a grid of fixed size.";
   }
   switch (warpsim_present() != 0 ? scheduled.calls[call].order : warpsim_ascending) {
     case warpsim_reversed:
@@ -30,17 +28,16 @@ std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
              "blocks run first. A GPU promises no order, so no block may count on being ahead of another.";
     case warpsim_shuffled:
       return "This size passed while the blocks ran in the order of their indices, and fails now that the "
-             "seed "
-             "has shuffled them. A GPU promises no order, so no block may count on being ahead of another.";
+             "seed has shuffled them. A GPU promises no order, so no block may count on being ahead of "
+             "another.";
     case warpsim_overlapped:
       return "This size passed while each block ran to its end before the next began, and fails now that "
-             "they "
-             "overlap, as they do on a GPU. Between any two of a block's accesses, others may make theirs.";
+             "they overlap, as they do on a GPU. Between any two of a block's accesses, others may make "
+             "theirs.";
     default:
       return "The first call of this size passed. A program calls solve() again and again, with new values, "
              "in the same arrays or in others. What does one call leave behind for the next, in a "
-             "`__device__` "
-             "or `static` variable or in scratch memory?";
+             "`__device__` or `static` variable or in scratch memory?";
   }
 }
 
@@ -81,7 +78,7 @@ std::vector<ScheduledCase> largest_of(const std::vector<Case>& cases, uint64_t s
   if (findings > 0) {
     report::record_case_end(false);
   } else {
-    report::record_case_abandoned("too long for the simulator, which ran only some of its blocks");
+    report::record_case_abandoned("too long for the simulator, which sampled its blocks");
   }
   report::record_finished();
   std::fflush(stdout);
@@ -127,6 +124,10 @@ std::pair<Problem, Verdict> run_case(const Lesson& lesson, const ScheduledCase& 
     warpsim_set_block_order(order, Random(scheduled.seed, scheduled.index).bits());
     Verdict verdict =
         run_trial(problem, buffers, solve, lesson.advice, call > 0 && order == warpsim_ascending);
+    // The same size has passed, so the advice on indices and guards would mislead. The remark takes its
+    // place.
+    if (call > 0 && verdict.finding && verdict.finding->kind == report::Kind::wrong_answer)
+      verdict.finding->advice.clear();
     record_verdict(verdict);
     if (!verdict.passed || call + 1 == scheduled.calls.size())
       return {std::move(problem), std::move(verdict)};
@@ -189,7 +190,7 @@ bool run_suite(const Lesson& lesson, std::vector<Case> cases, void* solve, uint6
 
 void list_largest(const std::vector<Case>& cases) {
   for (const Case& test : cases) {
-    if (!test.name_for_gpu.empty()) report::record(report::NotRun{test.name_for_gpu, "only a GPU runs it"});
+    if (!test.name_for_gpu.empty()) report::record(report::NotRun{test.name_for_gpu, "left to a GPU"});
   }
   report::record_result(std::to_string(largest_of(cases, 0).size()));
 }

@@ -42,7 +42,7 @@ struct CaseResult {
 /// A case that has no verdict, because it was left out or given up.
 struct NotRun {
   std::string name;    ///< Such as "n = 10000000".
-  std::string reason;  ///< Such as "only a GPU runs it".
+  std::string reason;  ///< Such as "left to a GPU".
 };
 
 /// Everything that one process wrote.

@@ -56,9 +56,8 @@ void warpsim_set_block_order(int order, unsigned long long seed);
 /// Limits each later call to so many warp instructions, for a problem that right code may take too long over.
 /// Of a launch that would clearly need more, only some blocks run, from all over its grid.
 /// @param instructions The limit.
-/// @param give_up      Called after those blocks, or at the limit, with the number of findings. It must end
-/// the
-///                     process, since the call's work stays unfinished.
+/// @param give_up      Called after those blocks, or at the limit, with the number of findings. It must
+///                     end the process, since the call's work stays unfinished.
 void warpsim_give_up_after(unsigned long long instructions, void (*give_up)(int findings));
 
 /// Says that a call of the code under test begins. Until it ends, `exit` is a finding too.

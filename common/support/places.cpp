@@ -28,11 +28,10 @@ std::string find_nvcc() {
     const std::optional<fs::path> found = find_program(name);
     if (found && is_right_version(*found)) return fs::absolute(*found);
   }
-  throw Error(
-      fmt::format("This copy of the course needs the nvcc of CUDA {0}, and there is none on PATH. Install "
-                  "the CUDA toolkit, or "
-                  "`cuda-nvcc cuda-version={0}` from conda-forge, or name yours in CUDACXX.",
-                  config::cuda_major));
+  throw Error(fmt::format(
+      "This copy of the course needs the nvcc of CUDA {0}, and there is none on PATH. Install the CUDA "
+      "toolkit, or `cuda-nvcc cuda-version={0}` from conda-forge, or name yours in CUDACXX.",
+      config::cuda_major));
 }
 
 }  // namespace

@@ -143,10 +143,8 @@ class Bench : public Command {
     if (!fs::exists((lesson_ == "all" ? all_lessons().front() : find_lesson(lesson_)).solution())) {
       throw Error(
           fmt::format("This workspace was made without the solutions, which `bench` times your answer "
-                      "against. It needs a "
-                      "clone of the course's repository, and a GPU. `./warpschool profile {}` counts what "
-                      "your kernel does "
-                      "with neither.",
+                      "against. It needs a clone of the course's repository, and a GPU. `./warpschool "
+                      "profile {}` counts what your kernel does with neither.",
                       lesson_ == "all" ? "LESSON" : lesson_));
     }
     if (lesson_ != "all") {

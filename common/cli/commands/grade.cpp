@@ -106,8 +106,7 @@ class GradeClass : public Command {
     if (run.interruptions().empty()) return exit_passed;
     warn(
         "There is no verdict on these, and the next run examines them again. Each was interrupted twice, by "
-        "this "
-        "machine or by its own code:" +
+        "this machine or by its own code:" +
         run.interruptions());
     return exit_no_verdict;
   }

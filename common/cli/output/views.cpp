@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/output/stage_views.hpp"
 #include "course/markdown.hpp"
@@ -92,6 +93,18 @@ void show_run(const Verdict& verdict) {
   show_sim_warnings(verdict);
 }
 
+/// One paragraph for each reason.
+void show_not_run(const std::vector<report::NotRun>& cases) {
+  std::map<std::string, std::string> names_by_reason;
+  for (const auto& [name, reason] : cases) {
+    std::string& names = names_by_reason[reason];
+    names += (names.empty() ? "" : "; ") + name;
+  }
+  for (const auto& [reason, names] : names_by_reason)
+    print(styled(report::wrap(report::printable(fmt::format("Not run ({}): {}.", reason, names)), ""),
+                 Style::faint));
+}
+
 void show_result(const Verdict& verdict) {
   for (const Trial& trial : verdict.trials) {
     if (!trial.finding) {
@@ -105,8 +118,7 @@ void show_result(const Verdict& verdict) {
     if (verdict.trials.size() > 1) print(fmt::format("On {}:\n", place_of(trial)));
     print(report::to_text(*trial.finding, report::wants_colour(stdout), verdict.submission.file.string()));
   }
-  for (const auto& [name, reason] : verdict.not_run())
-    print(styled(report::printable(fmt::format("Not run: {}: {}.", name, reason)), Style::faint) + '\n');
+  if (!verdict.finding()) show_not_run(verdict.not_run());
   if (verdict.sanitized && !verdict.trials.back().finding)
     print("compute-sanitizer's four tools found nothing.\n");
   if (verdict.finding() && verdict.trials.size() > 1 && !verdict.trials.back().finding)

@@ -14,8 +14,7 @@ struct Newcomer : Student {
     REQUIRE(type("mkdir -p bin common/cmake; cp \"$COURSE\"/{warpschool,environment.yml} .;"
                  "cp \"$COURSE\"/common/cmake/*.sh common/cmake;"
                  "ln -s $(type -P bash cat chmod dirname flock grep head ln mkdir mv nproc readlink rm sed "
-                 "sort tail"
-                 " tee touch uname) bin")
+                 "sort tail tee touch uname) bin")
                 .status == 0);
     add_tool("g++", "cat >/dev/null");
     add_tool("nvcc", "echo 'Cuda compilation tools, release 13.0'");

@@ -110,7 +110,8 @@ TEST_CASE_FIXTURE(Student, "a workspace without solutions holds none, and links 
 TEST_CASE_FIXTURE(Student, "check writes JUnit XML, in which a student's text stays text") {
   write("answer.cu", "#error <b> & \"\xFF\x01\"\n");
   CHECK(type("warpschool check 02 --file answer.cu --junit out.xml").status == 1);
-  CHECK(read("out.xml") == Holding{R"(<testsuite name="02_leaky_relu" tests="1" failures="1" errors="0">)"});
+  CHECK(read("out.xml") ==
+        Holding{R"(<testsuite name="02_leaky_relu" tests="1" failures="1" errors="0" skipped="0">)"});
   CHECK(read("out.xml") == Holding{"#error &lt;b&gt; &amp; &quot;\xEF\xBF\xBD?&quot;"});
   check_refused(type("warpschool check 02 --junit answer.cu"), "is no JUnit report");
 }

@@ -59,12 +59,14 @@ std::vector<float> data_of(uint64_t seed, Sizes sizes) {
 
 }  // namespace
 
-TEST_CASE("cases run smallest first, and the first and last small ones three times") {
+TEST_CASE("cases run smallest first, the first and last small ones three times, and one five times") {
   const auto journal =
       journal_of([] { CHECK(run_suite(lesson, cases, as_symbol(solve_rightly), 1, Sizes::medium)); });
-  CHECK(names_in(journal) == std::vector<std::string>{"n = 1", "n = 1, call 2 of 3", "n = 1, call 3 of 3",
-                                                      "n = 2", "n = 3", "n = 3, call 2 of 3",
-                                                      "n = 3, call 3 of 3", "n = 4 (odd ones)"});
+  CHECK(names_in(journal) ==
+        std::vector<std::string>{"n = 1", "n = 1, call 2 of 3", "n = 1, call 3 of 3", "n = 2", "n = 3",
+                                 "n = 3, call 2 of 3", "n = 3, call 3 of 3", "n = 4 (odd ones)",
+                                 "n = 4 (odd ones), call 2 of 5", "n = 4 (odd ones), call 3 of 5",
+                                 "n = 4 (odd ones), call 4 of 5", "n = 4 (odd ones), call 5 of 5"});
   CHECK(journal.findings.empty());
 }
 
@@ -82,7 +84,7 @@ TEST_CASE("data depends on the seed and the call, and not on how far the run goe
   const std::vector<float> small = data_of(1, Sizes::small);
   const std::vector<float> large = data_of(1, Sizes::large);
   REQUIRE(small.size() == 7);
-  REQUIRE(large.size() == 9);
+  REQUIRE(large.size() == 13);
   CHECK(std::equal(small.begin(), small.end(), large.begin()));
   CHECK(small[0] != small[1]);
   CHECK(small != data_of(2, Sizes::small));

@@ -31,12 +31,12 @@ class ApiErrors : public Checker {
 
   [[nodiscard]] report::Finding describe(const ApiError& error) const {
     if (error.is_launch) {
-      const char* cure = error.name == "cudaErrorLaunchOutOfResources"
-                             ? "Launch smaller blocks, or write __launch_bounds__(THREADS) before the "
-                               "kernel's name, with the block's size. "
-                               "The compiler then keeps to the registers that such a block can have, and "
-                               "spills other values to local memory."
-                             : "In <<<blocks, threads>>>, the grid comes first.";
+      const char* cure =
+          error.name == "cudaErrorLaunchOutOfResources"
+              ? "Launch smaller blocks, or write __launch_bounds__(THREADS) before the kernel's name, with "
+                "the block's size. The compiler then keeps to the registers that such a block can have, and "
+                "spills other values to local memory."
+              : "In <<<blocks, threads>>>, the grid comes first.";
       return {
           Kind::invalid_launch,
           fmt::format("launch refused with {}", error.name),

@@ -31,9 +31,8 @@ class Barriers : public Checker {
                fmt::format("{} waits here, and {} has gone past it to the end of the kernel", who(waiting),
                            who({.block = waiting.block, .thread = absent_thread})))},
          "CUDA allows __syncthreads() under a condition only if all threads of the block agree on it. "
-         "Current "
-         "GPUs count a thread that has exited as arrived, so this works until a later barrier is added. Move "
-         "the barrier out of the branch, or give all threads the same number of iterations."});
+         "Current GPUs count a thread that has exited as arrived, so this works until a later barrier is "
+         "added. Move the barrier out of the branch, or give all threads the same number of iterations."});
   }
 
  private:

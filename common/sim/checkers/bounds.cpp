@@ -21,28 +21,23 @@ const char* advice_on_index(const BadAccess& bad, const Label& memory) {
 
   if (bad.may_be_signed_byte && index >= -128 && index < 0 && bytes / width >= 256) {
     return "A char is signed, so a byte from 128 on becomes a negative index. If the index is such a byte, "
-           "read "
-           "it as an unsigned char.";
+           "read it as an unsigned char.";
   }
   if (index <= -far) {
     return "An index so far below zero usually comes of an int that has overflowed: past 2,147,483,647, a "
-           "product "
-           "wraps round. Cast one factor to size_t or long long before multiplying, and keep the result in "
-           "that type.";
+           "product wraps round. Cast one factor to size_t or long long before multiplying, and keep the "
+           "result in that type.";
   }
   if (index >= unsigned_range - far && index < unsigned_range) {
     return "An index just under 2^32 is an unsigned number that has gone below zero, as threadIdx.x - 1 does "
-           "in "
-           "thread 0. Compare before subtracting, or compute in a signed type.";
+           "in thread 0. Compare before subtracting, or compute in a signed type.";
   }
   if (offset < 0 || offset >= bytes || memory.is_dynamic) return nullptr;
   if (bad.action == Action::atomic || width == sizeof(int)) {
     return "The access starts inside the array and ends outside it, as when a 4-byte atomicCAS updates the "
-           "last of "
-           "an odd number of halves. Round the array's size up to whole words, or use the 2-byte atomicCAS "
-           "on an "
-           "unsigned short. If the elements are no smaller than the access, is the array's size given in "
-           "bytes?";
+           "last of an odd number of halves. Round the array's size up to whole words, or use the 2-byte "
+           "atomicCAS on an unsigned short. If the elements are no smaller than the access, is the array's "
+           "size given in bytes?";
   }
   return nullptr;
 }
@@ -92,9 +87,8 @@ class Bounds : public Checker {
                            overrun.index, overrun.length,
                            element_of(overrun.array, static_cast<int64_t>(overrun.offset), 0)))},
          "The rows lie one after another, so a GPU uses that cell of another row. But C++ leaves this "
-         "undefined, "
-         "and the optimiser may assume that it never happens. Make the rows longer or wrap the index round; "
-         "if it is meant, declare the array with one dimension."});
+         "undefined, and the optimiser may assume that it never happens. Make the rows longer or wrap the "
+         "index round; if it is meant, declare the array with one dimension."});
   }
 
  private:

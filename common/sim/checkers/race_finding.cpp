@@ -42,47 +42,38 @@ const char* particular_advice(const RaceDetails& race) {
   switch (race.cause) {
     case RaceCause::no_acquire:
       return "The writer fences before it sets a flag, and the reader has seen that flag. But the reader "
-             "needs a "
-             "fence too, or its load may come from a stale line of its SM's L1 cache. Put __threadfence() "
-             "after the "
-             "loop that polls, or load the flag with cuda::memory_order_acquire.";
+             "needs a fence too, or its load may come from a stale line of its SM's L1 cache. Put "
+             "__threadfence() after the loop that polls, or load the flag with cuda::memory_order_acquire.";
     case RaceCause::harmless_no_acquire:
       return "The earlier thread fenced before an atomic or a flag that this one has seen, but this one has "
-             "not fenced "
-             "since. Current GPUs get this right, and NVIDIA's own samples count on that, but CUDA's memory "
-             "model "
-             "does not promise it. Put __threadfence() after the atomic, or give it "
+             "not fenced since. Current GPUs get this right, and NVIDIA's own samples count on that, but "
+             "CUDA's memory model does not promise it. Put __threadfence() after the atomic, or give it "
              "cuda::memory_order_acq_rel.";
     case RaceCause::read_only_cache:
       return "This load goes through the read-only cache, which does not see the kernel's own stores, "
-             "whatever "
-             "barrier lies between. __ldg asks for that, and so does a const __restrict__ pointer. Use them "
-             "only for "
-             "memory that no thread of the kernel writes.";
+             "whatever barrier lies between. __ldg asks for that, and so does a const __restrict__ pointer. "
+             "Use them only for memory that no thread of the kernel writes.";
     default: break;
   }
   if (is_free(race.later)) {
     return "cudaFreeAsync waits only for its own stream, and cudaFree waits for nothing if the memory came "
-           "from "
-           "cudaMallocAsync. Free it with cudaFreeAsync in the stream that uses it last, or wait for that "
-           "stream first.";
+           "from cudaMallocAsync. Free it with cudaFreeAsync in the stream that uses it last, or wait for "
+           "that stream first.";
   }
   const auto [weaker, stronger] = std::minmax({race.earlier.record.strength(), race.later.record.strength()});
   if (weaker != Strength::plain && (weaker == Strength::block || stronger == Strength::block)) {
     return "An atomic whose name ends in _block, or whose scope is thread_scope_block, is atomic only among "
-           "the "
-           "threads of one block. These two are in different blocks, so use one for the whole device, such "
-           "as atomicAdd.";
+           "the threads of one block. These two are in different blocks, so use one for the whole device, "
+           "such as atomicAdd.";
   }
   if (weaker == Strength::only_volatile && race.memory.space != Space::shared) {
     return "Volatile makes each load and store happen, but does not join them into one. Both threads may "
-           "load the "
-           "old value before either stores, and one update is then lost. Use an atomic, such as atomicAdd.";
+           "load the old value before either stores, and one update is then lost. Use an atomic, such as "
+           "atomicAdd.";
   }
   if (blames_block_fence(race)) {
     return "__threadfence_block() orders a thread's accesses only as its own block sees them. Another block "
-           "may see "
-           "the flag before the data. Use __threadfence().";
+           "may see the flag before the data. Use __threadfence().";
   }
   return nullptr;
 }

@@ -52,8 +52,7 @@ class Stops : public Checker {
       case Stop::Reason::incomplete_barrier:
         return {Kind::timeout, "a named barrier can never complete", at(stop.detail),
                 "Every other thread of the block has exited or waits too. The count must be that of all "
-                "threads that "
-                "arrive or wait, in whole warps, and each of them must name the same barrier."};
+                "threads that arrive or wait, in whole warps, and each of them must name the same barrier."};
       case Stop::Reason::deadlock:
         return {
             Kind::timeout, "a thread waits for something that never comes",

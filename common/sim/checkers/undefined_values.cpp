@@ -9,8 +9,8 @@ std::string unwritten_advice(const Label& memory, size_t offset) {
   if (memory.pitch != 0 && offset % memory.pitch >= memory.row_bytes) {
     return fmt::format(
         "That is the padding after a row. The rows have {} bytes of data, but start {} bytes apart, which is "
-        "the pitch "
-        "that the allocation returned. Row y starts at (char*)pointer + y * pitch, not at y * width.",
+        "the pitch that the allocation returned. Row y starts at (char*)pointer + y * pitch, not at y * "
+        "width.",
         memory.row_bytes, memory.pitch);
   }
   if (memory.space == Space::shared) {
@@ -19,9 +19,8 @@ std::string unwritten_advice(const Label& memory, size_t offset) {
   }
   if (memory.space == Space::local) {
     return "Each thread has its own copy of an array that is declared without __shared__, and never sees "
-           "what "
-           "the others store in theirs. If the block should share it, declare it __shared__. If not, give "
-           "each element a value first.";
+           "what the others store in theirs. If the block should share it, declare it __shared__. If not, "
+           "give each element a value first.";
   }
   return "Device memory is not cleared for you: neither a new buffer nor an output. It often holds zeros by "
          "luck. Write it first, in a kernel or with cudaMemset.";
@@ -72,10 +71,9 @@ class UndefinedValues : public Checker {
             fmt::format("read of {} before its copy has arrived", name_of(origin.memory)),
             {note(origin.copied_at, "this copy to " + element + " has not been waited for")},
             "From compute capability 8.0 on the copy runs in the background, and __syncthreads() does not "
-            "wait for "
-            "it. Close its group with __pipeline_commit(), and call __pipeline_wait_prior(n), which leaves "
-            "only the "
-            "newest n groups in flight. If other threads read the values, a barrier must follow the wait."};
+            "wait for it. Close its group with __pipeline_commit(), and call __pipeline_wait_prior(n), which "
+            "leaves only the newest n groups in flight. If other threads read the values, a barrier must "
+            "follow the wait."};
         if (origin.cause == Origin::Cause::read_before_wait)
           finding.notes.insert(finding.notes.begin(), at_origin("reads " + element));
         return finding;

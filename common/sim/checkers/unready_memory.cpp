@@ -67,10 +67,8 @@ class UnreadyMemory : public Checker {
            "a copy to " + name + " may not have arrived",
            {user, note(found->line, "this copy from pageable memory can return before it has finished")},
            "A non-blocking stream does not wait for the default stream, in which the copy ends. The gap is "
-           "short, "
-           "so this usually works. Copy with cudaMemcpyAsync in the same stream, or call "
-           "cudaDeviceSynchronize() "
-           "after the copy."});
+           "short, so this usually works. Copy with cudaMemcpyAsync in the same stream, or call "
+           "cudaDeviceSynchronize() after the copy."});
     } else {
       diagnostics.add(
           {Kind::data_race,

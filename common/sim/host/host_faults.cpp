@@ -95,8 +95,8 @@ void on_tick(int /*signal*/) {
   if (runtime_lock().is_held() || ++host_ticks < host_seconds_allowed * ticks_per_second) return;
   die_of(Kind::timeout, fmt::format("host code is still running after {} seconds", host_seconds_allowed),
          "it is here now",
-         "This is most likely an endless loop. "
-         "Does the loop's variable move towards its end in every iteration?");
+         "This is most likely an endless loop. Does the loop's variable move towards its end in every "
+         "iteration?");
 }
 
 /// Runs the work that the program never waited for, so that its faults are found too.
