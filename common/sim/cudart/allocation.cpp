@@ -161,7 +161,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
     if (pointer == nullptr) return;
     Region& region = allocation_at(pointer, false);
-    require(region.label.space == Space::global, "the pointer is to managed memory");
+    if (region.label.space != Space::global)
+      throw Failure{cudaErrorNotSupported, "the pointer is to managed memory"};
     const Work work = work_for(call, stream);
     region.is_being_freed = true;
     runtime().queue.enqueue(work, Free{region.address});
@@ -192,7 +193,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&](const Actor& call) {
     runtime().queue.wait_for_all();
     const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
-    if (region == nullptr || !is_registered(*region)) {
+    require(pointer != nullptr && (region == nullptr || is_registered(*region)),
+            "the pointer is not to registered memory");
+    if (region == nullptr) {
       throw Failure{cudaErrorHostMemoryNotRegistered, "the pointer was not given to cudaHostRegister"};
     }
     runtime().device.release(allocation_at(pointer, true), call);

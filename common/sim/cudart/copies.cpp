@@ -20,7 +20,7 @@ cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* fro
                            size_t offset, cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
   return api(name, [&](const Actor& call) {
     require_direction(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost);
-    copy(call, inside_variable(symbol, offset), {from}, {bytes}, kind, stream, is_async);
+    if (bytes != 0) copy(call, inside_variable(symbol, offset), {from}, {bytes}, kind, stream, is_async);
   });
 }
 
@@ -28,7 +28,7 @@ cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, siz
                              cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
   return api(name, [&](const Actor& call) {
     require_direction(kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice);
-    copy(call, {to}, inside_variable(symbol, offset), {bytes}, kind, stream, is_async);
+    if (bytes != 0) copy(call, {to}, inside_variable(symbol, offset), {bytes}, kind, stream, is_async);
   });
 }
 
@@ -41,9 +41,14 @@ cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* wanted, cudaS
                         bool is_async) {
   return api(name, [&](const Actor& call) {
     require(wanted != nullptr, "its parameters are null");
-    for (const auto& [volume, corner] : {std::pair{wanted->dstPtr, wanted->dstPos}, {wanted->srcPtr, wanted->srcPos}}) {
-      require(corner.x == 0 || corner.x + wanted->extent.width <= volume.pitch, "the rows would reach past the pitch");
-      require(wanted->extent.depth <= 1 || corner.y + wanted->extent.height <= volume.ysize,
+    for (const auto& [volume, corner] :
+         {std::pair{wanted->dstPtr, wanted->dstPos}, {wanted->srcPtr, wanted->srcPos}}) {
+      require(corner.x == 0 || corner.x + wanted->extent.width <= volume.pitch,
+              "the rows would reach past the pitch");
+      const bool spans_slices = wanted->extent.depth > 1;
+      if (spans_slices && wanted->extent.height > volume.ysize)
+        throw Failure{cudaErrorInvalidPitchValue, "a slice has fewer rows than are to be copied"};
+      require((volume.ysize == 0 && !spans_slices) || corner.y + wanted->extent.height <= volume.ysize,
               "the rows would reach into the next slice");
     }
     for (size_t z = 0; z < wanted->extent.depth; ++z) {

@@ -34,6 +34,9 @@ bool is_near_host_mappings(uint64_t address) {
 }  // namespace
 
 bool Memory::is_device_address(uint64_t address) {
+#ifdef __SANITIZE_THREAD__
+  if (address >= device_range_begin / 2 * 3) return false;  // ThreadSanitizer keeps its own records there.
+#endif
   return address >> device_range_bits == 1 && !is_near_host_mappings(address);
 }
 

@@ -18,6 +18,7 @@ const Region* check_side(const char* side, Rows rows, Extent extent, bool must_b
         cudaErrorInvalidPitchValue,
         fmt::format("the {}'s pitch of {} bytes is less than a row of {}", side, rows.pitch, extent.width)};
   }
+  if (rows.pitch != 0 && rows.pitch < extent.width) throw fail("has a pitch that is less than a row");
   const uint64_t address = rows.address();
   const Region* region = runtime().device.memory.find(address);
   if (region == nullptr && Memory::is_device_address(address)) throw fail("lies outside every allocation");
@@ -100,6 +101,7 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
   if (extent.width == 0 || extent.rows == 0) return;
   require(extent.rows == 1 || to.pitch >= extent.width, "the pitch is less than a row");
+  if (extent.rows == 1) to.pitch = 0;
   if (is_on_device(check_side("destination", to, extent, true)) || is_async) {
     runtime().queue.enqueue(work_for(call, stream), Fill{to, value, extent});
   } else {
