@@ -40,7 +40,8 @@ struct Work {
   size_t stream = 0;                ///< 0 for the default stream.
   std::string symbol;               ///< For a kernel: its mangled name.
   size_t dynamic_shared_bytes = 0;  ///< For a kernel: for each block.
-  bool talks_to_host = false;       ///< It is a kernel that may poll or set a flag in the host's memory.
+  bool may_talk_to_host =
+      false;  ///< It is a kernel with accesses that include the host, and there is host memory.
 
   WorkNumber number = 0;   ///< Its own.
   WorkNumber horizon = 0;  ///< All work with a lower number must finish before it starts.
@@ -72,13 +73,14 @@ enum class Scope : uint8_t {
 
 /// How an instruction takes part in the memory model.
 struct Ordering {
-  Scope scope = Scope::none;  ///< Not `none` for an atomic or volatile access, which PTX calls strong.
-  bool is_volatile = false;   ///< Strong only by being volatile.
-  bool releases = false;      ///< It acts as if a fence came first, but only for its own address.
-  bool acquires = false;      ///< Likewise for a fence after it.
-  bool draws_ticket = false;  ///< An atomic that counts, and returns the count before it.
-  bool is_read_only = false;  ///< `ld.global.nc`, whose cache does not see the kernel's stores.
-  bool bypasses_l1 = false;   ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
+  Scope scope = Scope::none;   ///< Not `none` for an atomic or volatile access, which PTX calls strong.
+  bool is_volatile = false;    ///< Strong only by being volatile.
+  bool includes_host = false;  ///< Volatile, or for the whole system, so the host may watch it.
+  bool releases = false;       ///< It acts as if a fence came first, but only for its own address.
+  bool acquires = false;       ///< Likewise for a fence after it.
+  bool draws_ticket = false;   ///< An atomic that counts, and returns the count before it.
+  bool is_read_only = false;   ///< `ld.global.nc`, whose cache does not see the kernel's stores.
+  bool bypasses_l1 = false;    ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
   bool starts_cas_loop = false;  ///< A plain load of what a compare-and-swap will then check.
   bool is_update = false;  ///< A volatile store of a value that was computed from a load of the same address.
 };
@@ -96,6 +98,9 @@ struct Access {
   bool trusts_warp = false;
   bool continues = false;      ///< Other lanes of this instruction touched another region just before.
   bool is_contiguous = false;  ///< All 32 lanes take part, and each starts where the one before ends.
+
+  /// Whether it may poll or set a flag of the host's.
+  [[nodiscard]] bool talks_to_host() const { return ordering.includes_host && region.is_on_host(); }
 };
 
 /// Something at which some threads of a block arrive and others wait, such as a named barrier. What a thread
@@ -306,6 +311,10 @@ class Observer {
   /// The program shows that it has seen this error code, by fetching it or asking for its name.
   virtual void on_error_noticed(int /*code*/) {}
 
+  /// A copy has been queued behind work that waits for the host, and is going to touch these bytes.
+  virtual void on_transfer_held(const Work&, const Transfer&) {}
+  /// A host function starts, or a kernel talks to the host. The host may now know that work has got so far.
+  virtual void on_signal_to_host() {}
   /// A piece of work starts. It stays alive until on_work_end().
   virtual void on_work_begin(const Work&) {}
   /// It has finished, or been stopped.

@@ -33,13 +33,6 @@ void refuse(Step& step) {
   step.stop(Stop::Reason::unsupported, function.unsupported[step.instruction->target]);
 }
 
-bool may_use_host_flag(const ptx::Statement& statement) {
-  const auto has = [&](const char* modifier) {
-    return std::ranges::count(statement.modifiers, modifier) != 0;
-  };
-  return (has("volatile") || has("sys")) && !has("shared") && !has("local");
-}
-
 }  // namespace
 
 uint64_t bits_of_number(const ptx::Operand& number, std::string_view type) {
@@ -80,7 +73,7 @@ void FunctionBuilder::build() {
     instruction.kind = kind_of(statement);
     instruction.provenance_rule = provenance_rule_of(statement);
     instruction.trusts_warp = is_in_cooperative_groups(statement.position);
-    function_.may_use_host_flags |= may_use_host_flag(statement);
+    function_.may_use_host_flags |= instruction.ordering.includes_host && instruction.space != Space::shared;
     function_.widens_signed_bytes |= !statement.modifiers.empty() && statement.modifiers.back() == "s8";
   }
   analyse_flow(function_.code);

@@ -70,7 +70,8 @@ bool may_hold_users_code(const link_map* module) {
   if (module == nullptr || module == module_of(reinterpret_cast<void*>(&host_line))) return false;
   const std::string file = std::filesystem::path(module->l_name).filename();
   return !file.starts_with("libc.so") && !file.starts_with("libstdc++.so") &&
-         !file.starts_with("libgcc_s.so") && !file.starts_with("libasan.so");
+         !file.starts_with("libgcc_s.so") && !file.starts_with("libasan.so") &&
+         !file.starts_with("libtsan.so");
 }
 
 /// The first of the user's lines among those of some frames in one module, inlined calls included.

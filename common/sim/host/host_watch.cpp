@@ -31,11 +31,26 @@ ByteRanges pages_for(const ByteRanges& bytes, Memory& memory) {
 
 }  // namespace
 
+void HostWatch::on_transfer_held(const Work& work, const Transfer& transfer) {
+  if (!transfer.region.is_on_host()) return;
+  Use use{work.number, work.stream, work.name, work.line, transfer.action, 0, false};
+  const uint64_t address = transfer.region.address + transfer.offset;
+  use.bytes.add({address, address + transfer.bytes});
+  keep(std::move(use));
+  unlock_pages();
+}
+
+/// A host function may rightly fill the source of a copy behind it. And a kernel that talks to the host can
+/// tell it by a flag when the memory is free.
+void HostWatch::on_signal_to_host() {
+  if (std::erase_if(uses_, [](const Use& use) { return !use.has_run; }) != 0) unlock_pages();
+  if (running_ != nullptr && running_->may_talk_to_host) is_noting_ = false;
+}
+
 void HostWatch::on_work_begin(const Work& work) {
   unlock_pages();
   running_ = &work;
-  // A kernel that talks to the host can tell it by a flag when the memory is free.
-  is_noting_ = device_.memory.has_host_regions() && !work.talks_to_host;
+  is_noting_ = device_.memory.has_host_regions();
 }
 
 ByteRanges& HostWatch::bytes_of(LineId line, Action action, size_t width) {
@@ -49,7 +64,7 @@ ByteRanges& HostWatch::bytes_of(LineId line, Action action, size_t width) {
 }
 
 void HostWatch::on_access(const Access& access) {
-  if (!access.region.is_on_host()) return;
+  if (!is_noting_ || !access.region.is_on_host()) return;
   ByteRanges& bytes = bytes_of(access.place.line, access.action, access.width);
   for_each_lane(access.lanes, [&](int lane) {
     const uint64_t address = access.region.address + access.offsets[lane];
@@ -63,17 +78,21 @@ void HostWatch::on_transfer(const Transfer& transfer) {
     bytes_of(no_line, transfer.action, 0).add({address, address + transfer.bytes});
 }
 
+void HostWatch::keep(Use use) {
+  use.bytes.sort();
+  use.pages = pages_for(use.bytes, device_.memory);
+  // A loop launches the same kernel on the same memory, and the last of those launches stands for all.
+  std::erase_if(uses_, [&](const Use& earlier) {
+    return earlier.stream == use.stream && earlier.line == use.line && earlier.action == use.action &&
+           earlier.bytes.ranges() == use.bytes.ranges();
+  });
+  uses_.push_back(std::move(use));
+  if (uses_.size() > most_uses) uses_.pop_front();
+}
+
 void HostWatch::on_work_end(const Work& /*work*/) {
   for (Use& use : std::exchange(of_running_, {})) {
-    use.bytes.sort();
-    use.pages = pages_for(use.bytes, device_.memory);
-    // A loop launches the same kernel on the same memory, and the last of those launches stands for all.
-    std::erase_if(uses_, [&](const Use& earlier) {
-      return earlier.stream == use.stream && earlier.line == use.line && earlier.action == use.action &&
-             earlier.bytes.ranges() == use.bytes.ranges();
-    });
-    uses_.push_back(std::move(use));
-    if (uses_.size() > most_uses) uses_.pop_front();
+    if (is_noting_) keep(std::move(use));
   }
   running_ = nullptr;
 }

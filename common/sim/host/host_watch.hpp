@@ -34,6 +34,8 @@ class HostWatch : public Observer {
   [[nodiscard]] Detail detail() const override {
     return is_noting_ ? Detail::device_memory : Detail::no_accesses;
   }
+  void on_transfer_held(const Work& work, const Transfer& transfer) override;
+  void on_signal_to_host() override;
   void on_work_begin(const Work& work) override;
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
@@ -49,10 +51,12 @@ class HostWatch : public Observer {
     LineId line = no_line;
     Action action = Action::load;
     size_t width = 0;  ///< Of a thread's access; 0 for a copy.
+    bool has_run = true;
     ByteRanges bytes;
     ByteRanges pages;
   };
 
+  void keep(Use use);
   ByteRanges& bytes_of(LineId line, Action action, size_t width);
   [[nodiscard]] std::vector<uint64_t> shared_among(const ByteRanges& pages) const;
 

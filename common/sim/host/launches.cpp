@@ -83,7 +83,7 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
                .stream = stream_of(wanted.stream),
                .symbol = kernel.syntax->name,
                .dynamic_shared_bytes = wanted.shared_bytes,
-               .talks_to_host = limits.may_use_host_flags && runtime().device.memory.has_host_regions()}};
+               .may_talk_to_host = limits.may_use_host_flags && runtime().device.memory.has_host_regions()}};
   check(launch, limits);
   launch.resident_blocks =
       spec().sm_count * spec().resident_blocks(launch.work.block.count(),

@@ -25,7 +25,8 @@ inline void take_ordering(Decoder& decoder, Scope default_scope) {
   ordering.releases = decoder.take("release") || does_both;
   ordering.acquires = decoder.take("acquire") || does_both;
   decoder.take_one_of({"weak", "relaxed"});
-  const bool is_device_wide = decoder.take_one_of({"gpu", "sys", "gl"}) || ordering.is_volatile;
+  ordering.includes_host = decoder.take("sys") || ordering.is_volatile;
+  const bool is_device_wide = decoder.take_one_of({"gpu", "gl"}) || ordering.includes_host;
   ordering.scope = decoder.take("cta") ? Scope::block : is_device_wide ? Scope::device : default_scope;
 }
 

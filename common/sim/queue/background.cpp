@@ -22,11 +22,20 @@ void WorkQueue::hold(WorkNumber work) {
   held_.insert(work);
   queuer_ = HostThread::current();
   try {
-    if (!std::exchange(has_background_thread_, true)) std::thread([this] { run_in_background(); }).detach();
+    if (!has_background_thread_) std::thread([this] { run_in_background(); }).detach();
+    has_background_thread_ = true;
   } catch (const std::system_error&) {
     // A sandbox limits the threads. The work still runs when the host waits for it by a runtime call.
   }
   lock_.notify();
+}
+
+void WorkQueue::start_in_background(WorkNumber work) {
+  const auto task = unfinished_.find(work);
+  if (!has_background_thread_ || task == unfinished_.end() || !can_start(task->second)) return;
+  due_at_once_.insert(work);
+  lock_.notify();
+  while (unfinished_.contains(work) && !is_polling_ && !is_exiting_) lock_.wait();
 }
 
 void WorkQueue::run_in_background() {
@@ -40,6 +49,9 @@ void WorkQueue::run_in_background() {
       lock_.wait();
     } else if (on_device_ == nullptr && !ready_.empty() && *ready_.begin() <= last_due) {
       run_ready(last_due, false);
+    } else if (on_device_ == nullptr && !due_at_once_.empty()) {
+      const auto task = unfinished_.find(due_at_once_.extract(due_at_once_.begin()).value());
+      if (task != unfinished_.end() && can_start(task->second)) run(task->second, false);
     } else if (next != unreleased) {
       run(unfinished_.at(*next), false);
     } else {
@@ -60,7 +72,7 @@ void WorkQueue::release_when_host_waits() {
       std::this_thread::sleep_for(1ms);
       is_asleep = host.is_asleep();
     });
-    if (held_.empty() || *held_.begin() > last || last_released_ != released) return;
+    if (!due_at_once_.empty() || held_.empty() || *held_.begin() > last || last_released_ != released) return;
     // Time that goes into the simulator's own work, or into waiting for it, says nothing about the host.
     const int64_t time_before = std::exchange(time, host.processor_time());
     if (runs != runs_) {
@@ -75,7 +87,9 @@ void WorkQueue::release_when_host_waits() {
 
 /// A kernel that polls for the host's signal must let the host's runtime calls through.
 void WorkQueue::on_turn_end(const Place& /*place*/) {
-  if (on_device_ == nullptr || !on_device_->talks_to_host) return;
+  if (!is_talking_) return;
+  is_polling_ = true;
+  lock_.notify();
   // Each turn spends some of the kernel's budget, so it takes its time unless the host only waits for it.
   const auto pause = waiters_ == 0 ? 50us : 0us;
   lock_.without([&] { std::this_thread::sleep_for(pause); });

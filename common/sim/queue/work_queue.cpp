@@ -32,7 +32,7 @@ WorkNumber WorkQueue::add(Work work, Operation operation, std::vector<WorkNumber
     before->second.successors.push_back(number);
     ++task.unfinished_edges;
   }
-  if (is_host_function(task.operation) || task.work.talks_to_host) {
+  if (is_host_function(task.operation) || task.work.may_talk_to_host) {
     hold(number);
   } else if (task.unfinished_edges == 0) {
     ready_.insert(number);
@@ -49,10 +49,26 @@ WorkNumber WorkQueue::add_to_stream(Work work, Operation operation) {
 
 WorkNumber WorkQueue::enqueue(Work work, Operation operation) {
   const bool is_visible = is_visible_to_host(device_.memory, operation);
+  const bool may_talk = work.may_talk_to_host;
   const WorkNumber number = add_to_stream(std::move(work), std::move(operation));
   if (is_visible) last_visible_ = number;
   run_ready(std::max(last_visible_, number - std::min(number, longest_queue)), false);
+  if (may_talk) start_in_background(number);
+  if (is_visible) announce_if_held(number);
   return number;
+}
+
+void WorkQueue::announce_if_held(WorkNumber work) {
+  const auto task = unfinished_.find(work);
+  const Copy* copy = task != unfinished_.end() ? std::get_if<Copy>(&task->second.operation) : nullptr;
+  if (copy == nullptr) return;
+  for (const auto& [rows, action] : {std::pair{copy->from, Action::load}, {copy->to, Action::store}}) {
+    const Region* region = device_.memory.find(rows.address());
+    for (size_t row = 0; region != nullptr && row < copy->extent.rows; ++row) {
+      device_.announce(&Observer::on_transfer_held, task->second.work,
+                       Transfer{action, *region, rows.address(row) - region->address, copy->extent.width});
+    }
+  }
 }
 
 void WorkQueue::enqueue_and_wait(Work work, Operation operation) {
@@ -134,11 +150,22 @@ void WorkQueue::run(Task& task, bool is_awaited) {
   // Until the host has waited for this work, it may yet make a non-blocking stream that races with it.
   work.is_alone = is_awaited && work.stream == Streams::default_stream && !streams_.has_non_blocking();
   ready_.erase(number);
-  // Held work can tell the host that it has started, through a semaphore or a flag that the simulator does
-  // not see. So from here on the host may know that all before it has finished.
-  if (held_.erase(number) != 0) mark_waited_for(order_.unwaited(order_.edges(number)));
+  held_.erase(number);
   is_host_function(task.operation) ? run_on_host(task) : run_on_device(task);
   retire(number);
+}
+
+/// The work can tell the host that it has started, through a semaphore or a flag that the simulator does not
+/// see. So from here on the host may know that all before it has finished.
+void WorkQueue::signal_host(WorkNumber work) {
+  mark_waited_for(order_.unwaited(order_.edges(work)));
+  device_.announce(&Observer::on_signal_to_host);
+}
+
+void WorkQueue::on_access(const Access& access) {
+  if (!access.talks_to_host() || std::exchange(is_talking_, true)) return;
+  device_.host_may_write = !on_device_->is_awaited;
+  signal_host(on_device_->number);
 }
 
 void WorkQueue::run_on_device(Task& task) {
@@ -151,7 +178,6 @@ void WorkQueue::run_on_device(Task& task) {
   };
   on_device_ = &work;
   device_.printf_output = work.is_awaited && !is_exiting_ ? stdout : nullptr;
-  device_.host_may_write = work.talks_to_host && !work.is_awaited;
   device_.origins.begin_work();
   device_.announce(&Observer::on_work_begin, work);
   try {
@@ -168,12 +194,14 @@ void WorkQueue::run_on_device(Task& task) {
   }
   device_.announce(&Observer::on_work_end, work);
   on_device_ = nullptr;
+  is_talking_ = is_polling_ = device_.host_may_write = false;
 }
 
 void WorkQueue::run_on_host(const Task& task) {
   const auto& host = std::get<HostFunction>(task.operation);
   if (is_exiting_ || (fault_ && host.callback == nullptr)) return;
   show_held_output();
+  signal_host(task.work.number);
 
   // Only while the host waits can a change to a source be put down to the function.
   StagedSources sources;

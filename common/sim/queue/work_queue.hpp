@@ -6,8 +6,10 @@
 /// - Work that the host cannot see runs when the host waits.
 /// - Work that may touch pinned or managed memory runs inside the call that queues it. Exactly which bytes it
 ///   uses is then known before the host's next statement, which can be checked against them.
-/// - A host function, or a kernel that talks to the host, may block until the host does something. So it is
-///   held back until the host waits for it, by a runtime call or in any other way. A background thread looks
+/// - A kernel with volatile or system-wide accesses may turn out to wait for a flag of the host's. So it runs
+///   on a background thread, and the call returns when it ends or starts to wait.
+/// - A host function may block too, and tells the host that the work before it has finished. So it is held
+///   back until the host waits for it, by a runtime call or in any other way. The background thread looks
 ///   out for the other ways: a host that sleeps, or that spins.
 #pragma once
 
@@ -67,6 +69,11 @@ class WorkQueue : public Observer {
   /// Whether the calling thread is inside a host function.
   [[nodiscard]] static bool is_in_host_function() { return is_in_host_function_; }
 
+  [[nodiscard]] Detail detail() const override {
+    return on_device_ != nullptr && on_device_->may_talk_to_host ? Detail::device_memory
+                                                                 : Detail::no_accesses;
+  }
+  void on_access(const Access& access) override;
   void on_turn_end(const Place& place) override;
 
  private:
@@ -90,11 +97,14 @@ class WorkQueue : public Observer {
   void run(Task& task, bool is_awaited);
   void run_on_device(Task& task);
   void run_on_host(const Task& task);
+  void signal_host(WorkNumber work);
+  void announce_if_held(WorkNumber work);
   void retire(WorkNumber work);
   void show_held_output();
 
   // These are in background.cpp.
   void hold(WorkNumber work);
+  void start_in_background(WorkNumber work);
   [[noreturn]] void run_in_background();
   void release_when_host_waits();
 
@@ -111,14 +121,17 @@ class WorkQueue : public Observer {
   const Work* on_device_ = nullptr;  ///< The work that the device is running.
   std::set<std::pair<WorkNumber, LineId>> queries_;
   std::optional<KernelFault> fault_;
+  bool is_talking_ = false;  ///< That work has used a flag in the host's memory.
+  bool is_polling_ = false;  ///< And since then it has had to wait.
   bool is_fault_known_ = false;
   bool is_exiting_ = false;
 
   bool has_background_thread_ = false;
-  WorkNumber last_released_ = 0;  ///< The background thread may start held work up to this.
-  HostThread queuer_;             ///< The thread that last queued held work.
-  int waiters_ = 0;               ///< Threads that are waiting for work inside a runtime call.
-  uint64_t runs_ = 0;             ///< How many pieces of work have finished.
+  std::set<WorkNumber> due_at_once_;  ///< Kernels whose launch is waiting for it.
+  WorkNumber last_released_ = 0;      ///< The background thread may start held work up to this.
+  HostThread queuer_;                 ///< The thread that last queued held work.
+  int waiters_ = 0;                   ///< Threads that are waiting for work inside a runtime call.
+  uint64_t runs_ = 0;                 ///< How many pieces of work have finished.
   static inline thread_local bool is_in_host_function_ = false;
 };
 

@@ -87,7 +87,8 @@ SCENARIO(pointer_in_memory, "data-race") {
 
 /// Copies the middle third of 96 elements, and then writes the first third and one more element.
 void write_during_upload(int* source, int last) {
-  cudaMemcpyAsync(unwritten(32), source + 32, 128, cudaMemcpyHostToDevice);  // blame: second_touch registered_source
+  int* to = unwritten(32);
+  cudaMemcpyAsync(to, source + 32, 128, cudaMemcpyDefault);  // blame: second_touch registered_source
   for (int i = 0; i < 32; ++i) source[i] = source[32 + i];
   source[last] = 1;  // blame: second_touch registered_source
   cudaDeviceSynchronize();
@@ -113,7 +114,9 @@ int read_registered(int* memory, size_t count, bool waits) {
   return first;
 }
 SCENARIO(registered_vector, "data-race") { read_registered(std::vector<int>(50).data(), 50, false); }
-SCENARIO(registered_vector_after_waiting, "pass") { EXPECT(read_registered(std::vector<int>(50).data(), 50, true) == 7); }
+SCENARIO(registered_vector_after_waiting, "pass") {
+  EXPECT(read_registered(std::vector<int>(50).data(), 50, true) == 7);
+}
 SCENARIO(registered_stack, "pass") {
   int array[5000];
   EXPECT(read_registered(array, 5000, true) == 7);
@@ -140,19 +143,38 @@ int fill_in_stream_and_copy(int* source) {
   int* data = unwritten(1);
   *source = 0;
   const auto fill = [](void* memory) { *static_cast<int*>(memory) = 7; };
-  cudaLaunchHostFunc(nullptr, fill, source);                          // blame: function_fills_pageable
+  cudaLaunchHostFunc(nullptr, fill, source);                           // blame: function_fills_pageable
   cudaMemcpyAsync(data, source, sizeof(int), cudaMemcpyHostToDevice);  // blame: function_fills_pageable
   return on_host(data, 1)[0];
 }
 SCENARIO(function_fills_pinned, "pass") { EXPECT(fill_in_stream_and_copy(pinned(1)) == 7); }
 SCENARIO(function_fills_pageable, "data-race") { fill_in_stream_and_copy(std::vector<int>(1).data()); }
 
+SCENARIO(copy_behind_a_function, "data-race") {
+  int* result = pinned(1);
+  const int* data = filled(1);
+  cudaLaunchHostFunc(
+      nullptr, [](void*) {}, nullptr);
+  cudaMemcpyAsync(result, data, sizeof(int), cudaMemcpyDeviceToHost);  // blame: copy_behind_a_function
+  *result = 1;                                                         // blame: copy_behind_a_function
+}
+
+__global__ void copy_volatile(volatile int* on_device, int* result) {
+  *result = *on_device;  // blame: volatile_is_not_for_the_host
+}
+SCENARIO(volatile_is_not_for_the_host, "data-race") {
+  int* result = managed(1);
+  copy_volatile<<<1, 1>>>(filled(1), result);
+  *result = 1;  // blame: volatile_is_not_for_the_host
+}
+
 SCENARIO(function_wakes_the_host, "pass") {
   static sem_t finished;
   sem_init(&finished, 0, 0);
   int* data = pinned(32);
   produce<<<1, 32>>>(data);
-  cudaLaunchHostFunc(nullptr, [](void*) { sem_post(&finished); }, nullptr);
+  cudaLaunchHostFunc(
+      nullptr, [](void*) { sem_post(&finished); }, nullptr);
   sem_wait(&finished);
   EXPECT(data[3] == 7);
 }
