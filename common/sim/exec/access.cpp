@@ -10,6 +10,15 @@
 namespace warpschool::sim {
 namespace {
 
+/// For accesses of 2^i bytes that lie side by side, how far each lane's is from the first.
+alignas(64) constexpr auto distances_in_row = [] {
+  std::array<PerLane<uint64_t>, 7> table{};
+  for (size_t i = 0; i < table.size(); ++i) {
+    for (uint64_t lane = 0; lane < warp_size; ++lane) table[i][lane] = lane << i;
+  }
+  return table;
+}();
+
 std::optional<BadAccess::Reason> objection(const Region* region, uint64_t address, size_t width,
                                            Action action, Space named_space) {
   using Reason = BadAccess::Reason;
@@ -113,7 +122,8 @@ void Accesses::take_lanes_like(int first, uint64_t its_offset) {
 /// device memory that the kernel has used before. Returns false, and leaves the verdict open, for any other.
 bool Accesses::take_row() {
   const Instruction& instruction = *step_.instruction;
-  if (remaining_ != all_lanes || (instruction.space != Space::global && instruction.space != Space::generic))
+  if (remaining_ != all_lanes || !std::has_single_bit(width_) || width_ > 64 ||
+      (instruction.space != Space::global && instruction.space != Space::generic))
     return false;
   const PerLane<uint64_t>& bases = step_.in(0).bits;
   const uint64_t address = bases[0] + instruction.offset;
@@ -124,13 +134,11 @@ bool Accesses::take_row() {
       (address & (width_ - 1)) != 0)
     return false;
 
-  const uint64_t shift = first - bases[0];
+  const PerLane<uint64_t>& distances = distances_in_row[std::countr_zero(width_)];
   uint64_t gaps = 0;
-  uint64_t in_sequence = first;
-  for_independent_lanes(all_lanes, [&, width = width_](int lane) {
-    offsets[lane] = in_sequence;
-    gaps |= (bases[lane] + shift) ^ in_sequence;
-    in_sequence += width;
+  for_independent_lanes(all_lanes, [&, start = bases[0]](int lane) {
+    offsets[lane] = first + distances[lane];
+    gaps |= (start + distances[lane]) ^ bases[lane];
   });
   lanes = all_lanes;
   return is_contiguous = gaps == 0;

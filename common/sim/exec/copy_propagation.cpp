@@ -57,6 +57,10 @@ void propagate_copies(Function& function, const std::vector<bool>& holds_address
     instruction.inputs.clear();
     instruction.outputs.clear();
   }
+  uint32_t idle_run = 0;
+  for (auto instruction = function.code.rbegin(); instruction != function.code.rend(); ++instruction)
+    instruction->idle_run = idle_run =
+        instruction->run == nullptr && !instruction->may_switch ? idle_run + 1 : 0;
 }
 
 }  // namespace warpschool::sim

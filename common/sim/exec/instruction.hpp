@@ -136,12 +136,13 @@ struct Instruction {
   bool is_guarded = false;                                ///< Whether it has a guard.
   ProvenanceRule provenance_rule = ProvenanceRule::skip;  ///< For its outputs.
 
-  bool is_copy = false;      ///< Its one output is just its one input.
-  Flow flow = Flow::next;    ///< Where control goes.
-  bool has_effect = false;   ///< It does more than write its outputs: it stores, waits or exits.
-  bool may_switch = false;   ///< After it, other lanes of the warp may be due to run.
-  uint32_t target = 0;       ///< An instruction, a call site or a variable, as the handler needs.
-  uint32_t rank = 0;         ///< Lanes at the lowest rank run first; see flow.hpp.
+  bool is_copy = false;     ///< Its one output is just its one input.
+  Flow flow = Flow::next;   ///< Where control goes.
+  bool has_effect = false;  ///< It does more than write its outputs: it stores, waits or exits.
+  bool may_switch = false;  ///< After it, other lanes of the warp may be due to run.
+  uint32_t target = 0;      ///< An instruction, a call site or a variable, as the handler needs.
+  uint32_t idle_run = 0;  ///< How many in a row, from this one on, have nothing to do and can be passed over.
+  uint32_t rank = 0;      ///< Lanes at the lowest rank run first; see flow.hpp.
   bool trusts_warp = false;  ///< See Access::trusts_warp.
   LineId line = no_line;     ///< The user's innermost line.
 

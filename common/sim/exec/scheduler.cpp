@@ -42,6 +42,11 @@ void run_path(Step& step, uint64_t turn_ends) {
   uint64_t& instructions = step.executor.instructions;
   const bool is_watched = !step.executor.listening_to(Detail::instructions).empty();
   for (;;) {
+    if (!is_watched) {
+      const uint32_t idle = step.code[step.path.next].idle_run;
+      step.path.next += idle;
+      instructions += idle;
+    }
     const Instruction& instruction = step.code[step.path.next++];
     step.instruction = &instruction;
     step.lanes = step.path.lanes;

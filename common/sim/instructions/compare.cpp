@@ -12,7 +12,7 @@ using Comparable = Types<uint16_t, uint32_t, uint64_t, int16_t, int32_t, int64_t
 /// `setp` with one predicate for its result and nothing more, as nvcc writes it.
 template <class T>
 void compare(Step& step) {
-  propagate_taints(step);
+  propagate_taints_to_one<2>(step);
   const uint32_t wanted = step.instruction->variant;
   // Loops and guards compare ints all the time, and one comparison is much less work than a whole relation.
   if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(int)) {

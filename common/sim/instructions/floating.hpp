@@ -62,9 +62,9 @@ T canonical(T value) {
 /// @tparam keeps_nan Whether a float NaN keeps its sign and payload, as a double one always does.
 template <auto operation, bool keeps_nan = false>
 void floating(Step& step) {
-  propagate_taints(step);
   const FloatMode mode = step.instruction->mode;
   [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    propagate_taints_to_one<sizeof...(Inputs)>(step);
     const auto plain = [](Inputs... inputs) {
       return keeps_nan ? operation(inputs...) : canonical(operation(inputs...));
     };

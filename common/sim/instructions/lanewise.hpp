@@ -38,6 +38,16 @@ inline void compute_lane_by_lane(const Step& step, Compute compute) {
   (std::index_sequence_for<Inputs...>());
 }
 
+/// As propagate_taints(), for an instruction with so many inputs and one output. It has no loop.
+template <size_t input_count>
+inline void propagate_taints_to_one(const Step& step) {
+  LaneMask undefined = 0;
+  for (size_t n = 0; n < input_count; ++n) undefined |= step.in(n).undefined;
+  if (undefined != 0) [[unlikely]]
+    return propagate_taints(step);
+  step.out().undefined &= ~step.lanes;
+}
+
 /// Applies `operation` in each lane, and leaves the taints to the caller.
 template <auto operation>
 inline void apply(const Step& step) {
@@ -49,7 +59,9 @@ inline void apply(const Step& step) {
 /// The handler that applies `operation` in each lane.
 template <auto operation>
 void lanewise(Step& step) {
-  propagate_taints(step);
+  [&]<class Result, class... Inputs>(Result (*)(Inputs...)) {
+    propagate_taints_to_one<sizeof...(Inputs)>(step);
+  }(operation);
   apply<operation>(step);
 }
 
