@@ -78,7 +78,7 @@ void RaceDetector::on_access(const Access& access) {
   const auto of_lane_0 =
       AccessRecord::of(order_.now(), access.place.thread(0), access.place.line, strength_of(access, order_),
                        access.action != Action::load, access.trusts_warp);
-  if (is_shared && defers(access, of_lane_0)) return;
+  if (is_shared ? defers(access, of_lane_0) : records_first_use(access, of_lane_0)) return;
   Visit visit{region, access.width, access.ordering,
               AccessRecord::first_at(order_.horizon(region.label.space))};
   record_lanes(visit, access.offsets, access.lanes, access.is_contiguous, of_lane_0);
@@ -105,6 +105,25 @@ void RaceDetector::on_transfer(const Transfer& transfer) {
 void RaceDetector::on_free_in_stream(const Region& region) {
   const Work& work = *diagnostics.work();
   if (region.shadow && work.horizon < work.number) on_transfer({Action::store, region, 0, region.size});
+}
+
+/// The commonest access to device memory: a plain one, to a row of cells that nothing has touched lately.
+bool RaceDetector::records_first_use(const Access& access, AccessRecord of_lane_0) {
+  const uint64_t offset = access.offsets[0];
+  if (!access.is_contiguous || of_lane_0.strength() != Strength::plain || access.width > widest_cell ||
+      (offset & (access.width * warp_size - 1)) != 0) {
+    return false;
+  }
+  const int shift = std::countr_zero(access.width);
+  const auto cells =
+      shadow_of(access.region).memory.cells_by_warp(offset / ShadowMemory::page_bytes, shift, clock_);
+  if (!cells) return false;
+  const size_t row = (offset % ShadowMemory::page_bytes >> shift) / warp_size;
+  const uint64_t latest =
+      std::max({cells->writes[row].bits, cells->first[row].bits, cells->second[row].bits});
+  if (latest >= AccessRecord::first_at(order_.horizon(Space::global))) return false;
+  (of_lane_0.writes() ? cells->writes : cells->first)[row] = of_lane_0;
+  return true;
 }
 
 bool RaceDetector::defers(const Access& access, AccessRecord of_lane_0) {

@@ -50,6 +50,7 @@ class RaceDetector : public RaceReporter {
   struct Visit;
 
   static RegionShadow& shadow_of(const Region& region);
+  [[gnu::always_inline]] inline bool records_first_use(const Access& access, AccessRecord of_lane_0);
   bool defers(const Access& access, AccessRecord of_lane_0);
   template <class Offset>
   void record_lanes(Visit& visit, const PerLane<Offset>& offsets, LaneMask lanes, bool is_contiguous,

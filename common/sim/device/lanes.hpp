@@ -43,7 +43,7 @@ inline void for_independent_lanes(LaneMask lanes, Visit visit) {
   if (lanes != all_lanes) return for_each_lane(lanes, visit);
 #ifndef __clang__
 #pragma GCC ivdep
-#pragma GCC unroll 4
+#pragma GCC unroll 8
 #endif
   for (int lane = 0; lane < warp_size; ++lane) visit(lane);
 }

@@ -32,7 +32,7 @@ class Accesses {
 
  private:
   void take_next_region();
-  bool take_row();
+  [[gnu::always_inline]] inline bool take_row();
   void take_lanes_like(int first, uint64_t its_offset);
 
   Step& step_;

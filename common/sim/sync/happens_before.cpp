@@ -29,7 +29,8 @@ void HappensBefore::run_block(uint64_t block) {
   }
   block_ = &blocks_[block];
   if (!block_->warps.empty()) return;
-  *block_ = {.number = block, .last_barrier = now_};
+  block_->number = block;
+  block_->last_barrier = now_;
   block_->warps.resize((work.block.count() + warp_size - 1) / warp_size);
 }
 
