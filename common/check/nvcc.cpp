@@ -78,7 +78,8 @@ Outcome run_nvcc(const Compilation& compilation, int architecture) {
   };
   // Findings need lines on both sides, and the simulator reads the PTX as text.
   // With DWARF 5, the addr2line of binutils 2.40 puts a host template's lines in the wrong file.
-  job.words.insert(job.words.end(), {"-g", "-Xcompiler=-gdwarf-4", compilation.target.debug ? "-G" : "-lineinfo", "--no-compress"});
+  job.words.insert(job.words.end(), {"-g", "-Xcompiler=-gdwarf-4",
+                                     compilation.target.debug ? "-G" : "-lineinfo", "--no-compress"});
   job.words.insert(job.words.end(), {"-o", compilation.product});
   job.words.insert(job.words.end(), compilation.flags.begin(), compilation.flags.end());
   job.words.insert(job.words.end(), {"-I", list_item(common), "-I", list_item(common / "check/include")});

@@ -14,6 +14,7 @@ namespace warpschool::sim {
 /// Allocates a little more than it is asked for. The byte before the array says how much it has skipped.
 template <class T>
 struct AligningAllocator {
+  // NOLINTNEXTLINE(readability-identifier-naming): the standard library chose this name.
   using value_type = T;  ///< What it allocates.
 
   AligningAllocator() = default;

@@ -58,9 +58,11 @@ void propagate_copies(Function& function, const std::vector<bool>& holds_address
     instruction.outputs.clear();
   }
   uint32_t idle_run = 0;
-  for (auto instruction = function.code.rbegin(); instruction != function.code.rend(); ++instruction)
-    instruction->idle_run = idle_run =
-        instruction->run == nullptr && !instruction->may_switch ? idle_run + 1 : 0;
+  for (size_t at = function.code.size(); at-- > 0;) {
+    Instruction& instruction = function.code[at];
+    instruction.idle_run = idle_run =
+        instruction.run == nullptr && !instruction.may_switch ? idle_run + 1 : 0;
+  }
 }
 
 }  // namespace warpschool::sim

@@ -52,7 +52,7 @@ int PageLocks::protection_of(uint64_t page) const {
 }
 
 void PageLocks::lock(ByteRanges read_only, ByteRanges forbidden, const std::vector<uint64_t>& shared) {
-  is_any_locked_ = true;
+  has_locked_pages = true;
   read_only_ = std::move(read_only);
   forbidden_ = std::move(forbidden);
   protect_except(read_only_, shared, PROT_READ);
@@ -64,7 +64,7 @@ void PageLocks::lock(ByteRanges read_only, ByteRanges forbidden, const std::vect
 }
 
 void PageLocks::unlock() {
-  if (!is_any_locked_.exchange(false)) return;
+  if (!has_locked_pages.exchange(false)) return;
   for (const ByteRanges* pages : {&read_only_, &forbidden_}) protect_except(*pages, {}, unlocked);
   read_only_ = forbidden_ = {};
   shared_ = {};

@@ -26,7 +26,7 @@ class PageLocks {
   static void open(uint64_t page);
 
   /// Whether any page is locked. It may be asked without the runtime's lock.
-  static bool is_any_locked() { return is_any_locked_; }
+  static bool is_any_locked() { return has_locked_pages; }
 
   /// Locks pages, when none is locked.
   /// @param read_only  Those that the host may not write, sorted.
@@ -67,7 +67,7 @@ class PageLocks {
 
   [[nodiscard]] int protection_of(uint64_t page) const;
 
-  static inline std::atomic<bool> is_any_locked_ = false;
+  static inline std::atomic<bool> has_locked_pages = false;
   ByteRanges read_only_;
   ByteRanges forbidden_;
   std::array<SharedPage, 16> shared_{};  ///< Any more are not locked.

@@ -16,7 +16,7 @@ template <class T, T (*update)(T, T, T), bool keeps_old = true>
 void atomically(Step& step) {
   const Register& operand = step.in(1);
   const Register& second = step.in(step.instruction->inputs.size() - 1);
-  const bool returns_old = step.instruction->outputs.size() != 0;
+  const bool returns_old = !step.instruction->outputs.empty();
   bool changed = false;
   Accesses accesses(step, Action::atomic, sizeof(T));
   accesses.ordering.draws_ticket &= operand.bits[first_lane(step.lanes)] != 0;  // Adding 0 is a way to poll.

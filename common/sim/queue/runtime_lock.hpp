@@ -18,14 +18,14 @@ class RuntimeLock {
 
   /// Takes the lock, unless this thread has it already.
   void lock() {
-    if (depth_++ != 0) return;
+    if (own_depth++ != 0) return;
     mutex_.lock();
     set_held(true);
   }
 
   /// Undoes one lock().
   void unlock() {
-    if (--depth_ != 0) return;
+    if (--own_depth != 0) return;
     set_held(false);
     mutex_.unlock();
   }
@@ -33,11 +33,11 @@ class RuntimeLock {
   /// Calls a function without the lock, which this thread holds.
   template <class Function>
   void without(const Function& function) {
-    const int depth = std::exchange(depth_, 1);
+    const int before = std::exchange(own_depth, 1);
     unlock();
     function();
     lock();
-    depth_ = depth;
+    own_depth = before;
   }
 
   /// Sleeps without the lock, which this thread holds, until notify() or for no reason.
@@ -56,7 +56,7 @@ class RuntimeLock {
   [[nodiscard]] bool is_held() const { return is_held_; }
 
   /// Whether this thread holds it.
-  [[nodiscard]] static bool is_held_here() { return depth_ != 0; }
+  [[nodiscard]] static bool is_held_here() { return own_depth != 0; }
 
  private:
   void set_held(bool is_held) {
@@ -65,7 +65,7 @@ class RuntimeLock {
   }
 
   // The model keeps a signal handler's first use of this from allocating.
-  [[gnu::tls_model("initial-exec")]] static inline thread_local int depth_ = 0;
+  [[gnu::tls_model("initial-exec")]] static inline thread_local int own_depth = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<bool> is_held_ = false;

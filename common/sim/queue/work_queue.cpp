@@ -216,11 +216,11 @@ void WorkQueue::run_on_host(const Task& task) {
   const cudaError_t status = fault_ ? error_of(*fault_) : cudaSuccess;
   const int is_waiter = task.work.is_awaited ? 1 : 0;
   waiters_ -= is_waiter;
-  is_in_host_function_ = true;
+  runs_host_function = true;
   lock_.without([&] {
     host.callback != nullptr ? host.callback(host.stream, status, host.data) : host.function(host.data);
   });
-  is_in_host_function_ = false;
+  runs_host_function = false;
   waiters_ += is_waiter;
   if (const Work* copy = sources.first_changed())
     device_.announce(&Observer::on_stale_source, task.work, *copy);

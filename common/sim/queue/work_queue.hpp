@@ -67,7 +67,7 @@ class WorkQueue : public Observer {
   }
 
   /// Whether the calling thread is inside a host function.
-  [[nodiscard]] static bool is_in_host_function() { return is_in_host_function_; }
+  [[nodiscard]] static bool is_in_host_function() { return runs_host_function; }
 
   [[nodiscard]] Detail detail() const override {
     return on_device_ != nullptr && on_device_->may_talk_to_host ? Detail::device_memory
@@ -132,7 +132,7 @@ class WorkQueue : public Observer {
   HostThread queuer_;                 ///< The thread that last queued held work.
   int waiters_ = 0;                   ///< Threads that are waiting for work inside a runtime call.
   uint64_t runs_ = 0;                 ///< How many pieces of work have finished.
-  static inline thread_local bool is_in_host_function_ = false;
+  static inline thread_local bool runs_host_function = false;
 };
 
 }  // namespace warpschool::sim

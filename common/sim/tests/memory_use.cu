@@ -1,5 +1,7 @@
 /// @file
-/// The simulator's own memory. Filling a large array must take at most twice its size, whether or not the warps are aligned with it. With an argument: ten times the streams must take at most twelve times the memory.
+/// The simulator's own memory. Filling a large array must take at most twice its size, whether or not the
+/// warps are aligned with it. With an argument: ten times the streams must take at most twelve times the
+/// memory.
 #include <sys/resource.h>
 
 #include <cstdio>

@@ -3,7 +3,7 @@
 #include "scenario.hpp"
 
 __global__ void produce(int* data) {
-  data[threadIdx.x] = 7;  // blame: freed_in_another_stream free_does_not_wait used_in_another_stream upload_lingers
+  data[threadIdx.x] = 7;  // blame: freed_elsewhere free_does_not_wait used_elsewhere upload_lingers
 }
 
 cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
@@ -14,7 +14,7 @@ cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
 
 int* produce_in(cudaStream_t allocating, cudaStream_t producing) {
   int* data = nullptr;
-  cudaMallocAsync(&data, 128, allocating);  // blame: used_in_another_stream
+  cudaMallocAsync(&data, 128, allocating);  // blame: used_elsewhere
   produce<<<1, 32, 0, producing>>>(data);
   return data;
 }
@@ -22,11 +22,11 @@ SCENARIO(all_in_one_stream, "pass") {
   cudaStream_t stream = new_stream();
   cudaFreeAsync(produce_in(stream, stream), stream);
 }
-SCENARIO(used_in_another_stream, "data-race") { produce_in(new_stream(), new_stream()); }
+SCENARIO(used_elsewhere, "data-race") { produce_in(new_stream(), new_stream()); }
 // says: cudaFreeAsync frees it
-SCENARIO(freed_in_another_stream, "data-race") {
+SCENARIO(freed_elsewhere, "data-race") {
   cudaStream_t stream = new_stream();
-  cudaFreeAsync(produce_in(stream, stream), new_stream());  // blame: freed_in_another_stream
+  cudaFreeAsync(produce_in(stream, stream), new_stream());  // blame: freed_elsewhere
 }
 SCENARIO(free_does_not_wait, "data-race") {
   cudaFree(produce_in(nullptr, nullptr));  // blame: free_does_not_wait
@@ -80,7 +80,8 @@ SCENARIO(copy_from_heap, "api-error") {
 }
 
 __global__ void copy_image(const char* image, size_t row_distance, char* out) {
-  out[blockIdx.x * 100 + threadIdx.x] = image[blockIdx.x * row_distance + threadIdx.x] + 1;  // blame: width_as_pitch
+  const char pixel = image[blockIdx.x * row_distance + threadIdx.x];  // blame: width_as_pitch
+  out[blockIdx.x * 100 + threadIdx.x] = pixel + 1;
 }
 void copy_pitched_image(bool uses_pitch) {
   char* image = nullptr;

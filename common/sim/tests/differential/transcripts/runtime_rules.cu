@@ -1,6 +1,5 @@
 /// @file
-/// Which runtime calls wait for the device, and which arguments they refuse. These answers are the same in
-/// every version of CUDA.
+/// Which runtime calls wait for the device, and which arguments they refuse.
 #include "transcript.hpp"
 
 constexpr size_t bytes = 1024;
