@@ -103,8 +103,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api(__func__, [&](const Actor&) {
     KernelLimits& limits = limits_of(kernel_at(function));
-    require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax,
-            "the attribute is unknown");
+    require_among(attribute, cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributeMax - 1,
+                  "the attribute is unknown");
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
       require(value >= cudaSharedmemCarveoutDefault && value <= 100, "the carveout is a percentage");
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
@@ -119,7 +119,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
   return api(__func__, [&](const Actor&) {
     kernel_at(function);
-    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual, "the preference is unknown");
+    require_among(preference, 0, cudaFuncCachePreferEqual, "the preference is unknown");
   });
 }
 

@@ -88,10 +88,10 @@ size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
 }
 
 /// Most limits only tune a real card's buffers. They are kept so that a program reads back what it set.
-size_t& limit(cudaLimit which) {
+size_t& limit(const cudaLimit& which) {
   static auto& limits =
       *new std::map<cudaLimit, size_t>{{cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}};
-  require(static_cast<unsigned>(which) <= cudaLimitPersistingL2CacheSize, "the limit is unknown");
+  require_among(which, 0, cudaLimitPersistingL2CacheSize, "the limit is unknown");
   return which == cudaLimitMallocHeapSize ? runtime().device.heap.capacity : limits[which];
 }
 
@@ -125,7 +125,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   return inquiry(__func__, [&](const Actor&) {
     require_device(device);
-    require(attribute > 0 && attribute < cudaDevAttrMax, "the attribute is unknown");
+    require_among(attribute, 1, cudaDevAttrMax - 1, "the attribute is unknown");
     give(value, static_cast<int>(attribute_of(properties(), attribute)));
   });
 }
@@ -143,9 +143,10 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit which) {
 cudaError_t cudaDeviceSetLimit(cudaLimit which, size_t value) {
   return api(__func__, [&](const Actor&) {
     runtime().queue.wait_for_all();
+    size_t& setting = limit(which);
     require(which != cudaLimitMallocHeapSize || !runtime().device.heap.is_set_up,
             "a kernel has used the heap already, so its size is fixed");
-    limit(which) = value;
+    setting = value;
   });
 }
 
@@ -163,7 +164,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
   return api(__func__, [&](const Actor&) {
-    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual, "the preference is unknown");
+    require_among(preference, 0, cudaFuncCachePreferEqual, "the preference is unknown");
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstring>
 #include <string>
 
 namespace warpschool::sim {
@@ -18,6 +19,15 @@ struct Failure {
 /// Fails with cudaErrorInvalidValue unless the condition holds.
 inline void require(bool condition, const char* explanation) {
   if (!condition) throw Failure{cudaErrorInvalidValue, explanation};
+}
+
+/// Fails likewise unless an enumerator lies from `first` to `last`. A C program may pass any int for one.
+template <class Enum>
+void require_among(const Enum& value, int first, int last, const char* explanation) {
+  int number = 0;
+  static_assert(sizeof number == sizeof value);
+  std::memcpy(&number, &value, sizeof number);
+  require(first <= number && number <= last, explanation);
 }
 
 /// Stores a call's result, and fails if there is nowhere to store it.
