@@ -11,9 +11,9 @@ from playwright.sync_api import sync_playwright
 LOCAL_SCHEMES = ("file:", "data:", "blob:", "about:")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    """The system's Chromium."""
+    """The system's Chromium. Playwright allows one at a time, and each folder of tests has this fixture."""
     program = shutil.which("chromium")
     if program is None:
         pytest.fail("These tests need `chromium` on PATH. `.ci/run browser` installs it.")
