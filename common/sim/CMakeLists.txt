@@ -26,20 +26,27 @@ target_link_options(warpsim PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOU
                                     LINKER:--no-undefined)
 set_target_properties(warpsim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-# add_simulator_room(FOLDER [USES ROOM...] FLAGS FLAG...): a room of the simulator, and the rooms that it may include.
+# add_simulator_room(FOLDER [USES ROOM...] FLAGS FLAG... | BUILT_WITH FOLDER): a room of the simulator, and the rooms
+# that it may include.
 #
-# Its files are compiled together, since a student's first command waits for this. Names in anonymous namespaces must
-# therefore differ within a folder. A twin that is never built tells editors how to compile each file alone.
+# A student's first command waits for this build. So a room's files are compiled together, and with those of the room that
+# BUILT_WITH names. Names in anonymous namespaces must differ among them. A twin that is never built tells editors how to
+# compile each file alone.
 function(add_simulator_room folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BUILT_WITH" "USES;FLAGS")
   add_room(sim/${folder} USES ${arg_USES})
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  add_library(warpsim_${folder} OBJECT ${sources})
   add_library(warpsim_${folder}_by_file OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(warpsim_${folder}_by_file PRIVATE warpsim_options)
+  if(arg_BUILT_WITH)
+    target_sources(warpsim_${arg_BUILT_WITH} PRIVATE ${sources})
+    target_link_libraries(warpsim_${arg_BUILT_WITH} PRIVATE Room::sim_${folder})
+    return()
+  endif()
+  add_library(warpsim_${folder} OBJECT ${sources})
   set_target_properties(warpsim_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(warpsim_${folder} PRIVATE "$<$<NOT:$<CONFIG:Debug>>:${arg_FLAGS}>")
   target_link_libraries(warpsim_${folder} PRIVATE warpsim_options Room::sim_${folder})
-  target_link_libraries(warpsim_${folder}_by_file PRIVATE warpsim_options)
   target_link_libraries(warpsim PRIVATE warpsim_${folder})
 endfunction()
 
@@ -47,14 +54,14 @@ endfunction()
 set(for_lane_loops -O2 "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 add_simulator_room(ptx FLAGS -O1)
 add_simulator_room(device FLAGS ${for_lane_loops})
-add_simulator_room(sync USES sim/device FLAGS ${for_lane_loops})
+add_simulator_room(sync USES sim/device BUILT_WITH device)
 add_simulator_room(exec USES report sim/ptx sim/device FLAGS ${for_lane_loops})
 add_simulator_room(instructions USES sim/ptx sim/device sim/exec FLAGS ${for_lane_loops})
 add_simulator_room(queue USES report sim/ptx sim/device sim/sync sim/exec FLAGS -O1)
 add_simulator_room(checkers USES report sim/device sim/sync FLAGS ${for_lane_loops})
-add_simulator_room(observers USES report sim/hooks.h sim/device sim/exec sim/checkers FLAGS ${for_lane_loops})
-add_simulator_room(host USES report sim/ptx sim/device sim/exec sim/queue sim/checkers sim/observers FLAGS -O1)
-add_simulator_room(cudart USES report sim/hooks.h sim/device sim/exec sim/queue sim/host FLAGS -O1)
+add_simulator_room(observers USES report sim/hooks.h sim/device sim/exec sim/checkers BUILT_WITH checkers)
+add_simulator_room(host USES report sim/ptx sim/device sim/exec sim/queue sim/checkers sim/observers BUILT_WITH queue)
+add_simulator_room(cudart USES report sim/hooks.h sim/device sim/exec sim/queue sim/host BUILT_WITH queue)
 
 add_library(warpsim_absent STATIC absent.cpp)
 target_link_libraries(warpsim_absent PUBLIC warpschool_options)
