@@ -19,6 +19,7 @@ endif()
 include(common/cmake/dependencies.cmake)
 include(common/cmake/options.cmake)
 include(common/cmake/rooms.cmake)
+include(common/cmake/simulate.cmake)
 enable_testing()
 # An autograder's copy has neither the manual nor the project's tests, which hold answers.
 if(EXISTS "${PROJECT_SOURCE_DIR}/common/cli/tests")

@@ -1,3 +1,15 @@
+# architecture_of(OUTPUT [CARD]): sets OUTPUT to what nvcc builds for one of the simulator's cards, such as 80.
+function(architecture_of output)
+  set(of_ 75)
+  set(of_turing 75)
+  set(of_ampere 80)
+  set(of_hopper 90a)
+  if(NOT DEFINED of_${ARGN})
+    message(FATAL_ERROR "The simulator has no card '${ARGN}'. It has turing, ampere and hopper.")
+  endif()
+  set(${output} ${of_${ARGN}} PARENT_SCOPE)
+endfunction()
+
 # warpschool_simulate(TARGET): makes a CUDA executable run on the simulator, where a finding fails it.
 function(warpschool_simulate target)
   set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES 75 CUDA_RUNTIME_LIBRARY None)

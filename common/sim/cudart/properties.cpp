@@ -39,6 +39,7 @@ cudaDeviceProp properties() {
   std::copy(spec().largest_grid.begin(), spec().largest_grid.end(), card.maxGridSize);
   card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = card.canMapHostMemory = 1;
   card.concurrentKernels = card.cooperativeLaunch = card.asyncEngineCount = card.memoryPoolsSupported = 1;
+  card.clusterLaunch = spec().blocks_per_cluster != 0 ? 1 : 0;
 #if CUDART_VERSION < 13000
   card.clockRate = card.memoryClockRate = clock_kilohertz;
   card.deviceOverlap = 1;
@@ -72,6 +73,7 @@ size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxGridDimX:
     case cudaDevAttrMaxGridDimY:
     case cudaDevAttrMaxGridDimZ: return card.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
+    case cudaDevAttrClusterLaunch: return card.clusterLaunch;
     case cudaDevAttrClockRate:
     case cudaDevAttrMemoryClockRate: return clock_kilohertz;
     case cudaDevAttrUnifiedAddressing:

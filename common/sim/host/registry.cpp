@@ -53,13 +53,26 @@ std::string_view fatbin_of(const FatbinWrapper& wrapper) {
   return *substitute;
 }
 
+/// @throws Failure, as a GPU fails a program that was built only for newer ones.
+std::string_view ptx_for_card(std::string_view fatbin) {
+  const auto [architecture, text] = ptx::find_ptx(fatbin, spec().compute_capability);
+  if (architecture <= spec().compute_capability) return text;
+  const DeviceSpec* needed = oldest_card_for(architecture);
+  if (needed == nullptr) throw Unsupported(fmt::format("code built for compute_{}", architecture));
+  throw Failure{
+      cudaErrorNoKernelImageForDevice,
+      fmt::format("the program was built for compute_{}, and the card `{}` runs nothing past compute_{}. "
+                  "The card `{}` runs it",
+                  architecture, spec().name, spec().compute_capability, needed->name)};
+}
+
 std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
   if (wrapper.version != 2 || std::getenv(report::fatbin_variable) != nullptr)
-    return {ptx::find_ptx(fatbin_of(wrapper))};
+    return {ptx_for_card(fatbin_of(wrapper))};
   std::vector<std::string_view> texts;
   for (const void* const* part = wrapper.linked; *part != nullptr; ++part) {
     try {
-      texts.push_back(ptx::find_ptx(ptx::fatbin_at(*part)));
+      texts.push_back(ptx_for_card(ptx::fatbin_at(*part)));
     } catch (const ptx::ParseError&) {
       // NVIDIA's device runtime is linked in without readable PTX. A call into it is refused by name.
       if (part[1] == nullptr && texts.empty()) throw;
@@ -71,8 +84,9 @@ std::vector<std::string_view> texts_of(const FatbinWrapper& wrapper) {
 /// A `-G` build needs many more registers than the code that a GPU will get, so its counts are left unknown.
 void count_registers(const Binary& binary) {
   if (binary.units.empty() || binary.units.front()->module.is_debug) return;
-  const std::string_view cubin =
-      ptx::find_cubin(fatbin_of(*binary.wrapper), binary.units.front()->module.architecture);
+  const std::string_view fatbin = fatbin_of(*binary.wrapper);
+  std::string_view cubin = ptx::find_cubin(fatbin, spec().compute_capability);
+  if (cubin.empty()) cubin = ptx::find_cubin(fatbin, binary.units.front()->module.architecture);
   for (const auto& [name, registers] : ptx::register_counts(cubin)) {
     for (const Unit* unit : binary.units) {
       const Symbol* symbol = unit->find(name);
@@ -83,7 +97,7 @@ void count_registers(const Binary& binary) {
 
 void load_binary(Binary& binary) {
   if (const char* file = std::getenv(report::debug_build_variable))
-    runtime().program.borrow_shapes(ptx::find_ptx(ptx::first_fatbin_in(contents_of(file))));
+    runtime().program.borrow_shapes(ptx_for_card(ptx::first_fatbin_in(contents_of(file))));
   binary.units = runtime().program.load(texts_of(*binary.wrapper));
   count_registers(binary);
   for (const Unit* unit : binary.units) {

@@ -54,6 +54,15 @@ T& lasting() {
   return *object;
 }
 
+const DeviceSpec& chosen_card() {
+  const char* name = std::getenv("WARPSIM_CARD");
+  if (const DeviceSpec* card = name == nullptr ? cards.front() : card_named(name)) return *card;
+  std::fputs("WARPSIM_CARD must be one of:", stderr);
+  for (const DeviceSpec* card : cards) fmt::print(stderr, " {}", card->name);
+  std::fputs("\n", stderr);
+  std::_Exit(2);
+}
+
 void on_lock_change(bool is_held) {
   if (!is_held) runtime().host_watch.lock_pages();
   page_locks().set_shared_pages_open(is_held);
@@ -84,7 +93,7 @@ RuntimeLock& runtime_lock() { return lasting<RuntimeLock>(); }
 
 PageLocks& page_locks() { return lasting<PageLocks>(); }
 
-Runtime::Runtime() {
+Runtime::Runtime() : device(chosen_card()) {
   runtime_lock().on_change = on_lock_change;
   device.observers = {&technique, &host_watch, &queue};
   checkers = attach_checkers(diagnostics, device.observers);

@@ -27,7 +27,7 @@ PageLocks& page_locks();
 struct Runtime {
   Runtime();
 
-  Device device{turing};                           ///< The card.
+  Device device;                                   ///< The card.
   Program program{device};                         ///< Its code.
   WorkQueue queue{program, runtime_lock()};        ///< Its queued work.
   Diagnostics diagnostics{device.lines};           ///< The findings.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <string>
 #include <utility>
 
 #include "sim/ptx/syntax.hpp"
@@ -48,6 +49,13 @@ std::pair<Header, std::string_view> take(std::string_view& bytes) {
   return {header, payload};
 }
 
+/// Orders the entries of a fat binary by how well they suit a card.
+std::pair<int64_t, bool> preference(const PtxEntry& entry, int compute_capability) {
+  if (entry.architecture > compute_capability) return {-int64_t{entry.architecture}, false};
+  const std::string specific_target = ".target sm_" + std::to_string(entry.architecture) + "a";
+  return {entry.architecture, entry.text.find(specific_target) != std::string_view::npos};
+}
+
 }  // namespace
 
 std::string_view fatbin_at(const void* start) {
@@ -63,22 +71,22 @@ std::string_view first_fatbin_in(std::string_view library) {
   return library.substr(std::min(library.find(signature), library.size()));
 }
 
-std::string_view find_ptx(std::string_view fatbin) {
+PtxEntry find_ptx(std::string_view fatbin, int compute_capability) {
   auto [file, entries] = take<FileHeader>(fatbin);
   if (file.magic != fatbin_magic) throw ParseError("this is not a fat binary");
 
-  std::string_view text;
-  uint32_t oldest = UINT32_MAX;
+  PtxEntry best;
   bool any_compressed = false;
   while (!entries.empty()) {
     const auto [entry, payload] = take<EntryHeader>(entries);
     if (entry.kind != ptx_entry) continue;
     any_compressed |= entry.compressed_size != 0;
-    if (entry.compressed_size != 0 || entry.architecture >= oldest) continue;
-    oldest = entry.architecture;
-    text = payload.substr(0, payload.find('\0'));
+    if (entry.compressed_size != 0) continue;
+    const PtxEntry found{static_cast<int>(entry.architecture), payload.substr(0, payload.find('\0'))};
+    if (best.text.empty() || preference(found, compute_capability) > preference(best, compute_capability))
+      best = found;
   }
-  if (!text.empty()) return text;
+  if (!best.text.empty()) return best;
   throw ParseError(any_compressed ? "its PTX is compressed; build it with --no-compress"
                                   : "it holds no PTX; build it with -arch=sm_75");
 }

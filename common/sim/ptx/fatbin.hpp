@@ -12,9 +12,16 @@ std::string_view fatbin_at(const void* start);
 /// The bytes of a library's file from its first fat binary on, or none if it holds none.
 std::string_view first_fatbin_in(std::string_view library);
 
-/// The PTX text for the oldest architecture in the fat binary.
+/// One architecture's PTX.
+struct PtxEntry {
+  int architecture = 0;   ///< 90 for compute_90 and for compute_90a.
+  std::string_view text;  ///< The module.
+};
+
+/// The PTX that a card of this compute capability would take: the newest that it can run, and compute_90a
+/// before compute_90. If it can run none, the oldest.
 /// @throws ParseError if the bytes are damaged, or hold no PTX, or only compressed PTX.
-std::string_view find_ptx(std::string_view fatbin);
+PtxEntry find_ptx(std::string_view fatbin, int compute_capability);
 
 /// The machine code for an architecture, such as 75; empty if the fat binary has none, or only compressed.
 /// @throws ParseError if the bytes are damaged.

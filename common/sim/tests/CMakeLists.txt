@@ -1,11 +1,23 @@
 # The simulator's tests. They carry the label `sim`, under which CI also runs them with sanitizers.
 
-# Makes a program of SOURCE that runs on the simulator, with any nvcc flags that follow.
+# Sets OUTPUT to the card that SOURCE is for: the one that its folder is named after, or else the default.
+function(card_of output source)
+  set(${output} turing PARENT_SCOPE)
+  if(source MATCHES "/(ampere|hopper)/[^/]+$")
+    set(${output} ${CMAKE_MATCH_1} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# add_simulated_program(NAME SOURCE [CARD NAME] [NVCC FLAG...]): makes a program that runs on the simulator. Its test
+# must name the same card in WARPSIM_CARD.
 function(add_simulated_program name source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" CARD "")
+  architecture_of(architecture ${arg_CARD})
   # Only PTX: the simulator needs no machine code, and for Thrust that would double the wait.
   add_custom_command(OUTPUT ${name}.o DEPFILE ${name}.d DEPENDS "${source}" VERBATIM
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CUDA_HOST_COMPILER}" -std=c++20 -arch=compute_75
-            --no-compress -Xcompiler -fPIC ${ARGN} -MMD -MF ${name}.d -c "${source}" -o ${name}.o)
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CUDA_HOST_COMPILER}" -std=c++20 --no-compress
+            -gencode=arch=compute_${architecture},code=compute_${architecture} -Xcompiler -fPIC ${arg_UNPARSED_ARGUMENTS}
+            -MMD -MF ${name}.d -c "${source}" -o ${name}.o)
   add_executable(${name} ${name}.o)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(${name} PRIVATE warpschool_options warpsim)

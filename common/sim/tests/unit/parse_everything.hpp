@@ -15,7 +15,7 @@ inline bool parse_everything(std::string_view bytes) {
   try {
     const bool is_fatbin = bytes.starts_with("\x50\xed");
     if (is_fatbin) register_counts(find_cubin(bytes, 75));
-    const Module module = parse_module(is_fatbin ? find_ptx(bytes) : bytes);
+    const Module module = parse_module(is_fatbin ? find_ptx(bytes, 75).text : bytes);
     for (const Function& function : module.functions) parse_body(function.body);
     declared_arrays(module);
     return true;

@@ -85,7 +85,7 @@ TEST_CASE("a position that says it is inlined into itself still has an end") {
 TEST_CASE("PTX is found in a fat binary unless it is compressed or cut off") {
   const std::string fatbin = fatbin_of(sample);
   CHECK(fatbin_at(fatbin.data()).size() == fatbin.size());
-  CHECK(find_ptx(fatbin) == sample);
+  CHECK(find_ptx(fatbin, 75).text == sample);
   CHECK_FALSE(parse_everything(fatbin_of(sample, 100)));
   for (size_t size = 2; size < fatbin.size(); ++size) CHECK_FALSE(parse_everything(fatbin.substr(0, size)));
 }

@@ -1,0 +1,52 @@
+/// @file
+/// The limits of a card that is not the default, and large shared memory.
+#include "sim/tests/scenarios/scenario.hpp"
+
+constexpr int most_shared_bytes = 227 << 10;
+
+__global__ void use_last_word(int* output, int bytes) {
+  extern __shared__ int words[];
+  const int last = bytes / 4 - 1;
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  if (threadIdx.x == 0) words[last] = __CUDA_ARCH__;
+#endif
+  __syncthreads();
+  output[threadIdx.x] = words[last];
+}
+
+cudaError_t opt_in(int bytes) {
+  constexpr auto attribute = cudaFuncAttributeMaxDynamicSharedMemorySize;
+  return cudaFuncSetAttribute(use_last_word, attribute, bytes);  // blame: opts_in_to_too_much
+}
+
+int* launch(int bytes) {
+  int* output = unwritten(64);
+  use_last_word<<<1, 64, bytes>>>(output, bytes);  // blame: does_not_opt_in
+  return output;
+}
+
+int blocks_per_sm(int threads, int bytes) {
+  int blocks = 0;
+  EXPECT(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, use_last_word, threads, bytes) ==
+         cudaSuccess);
+  return blocks;
+}
+
+SCENARIO(opts_in, "pass") {
+  EXPECT(opt_in(most_shared_bytes) == cudaSuccess);
+  EXPECT(on_host(launch(most_shared_bytes), 64)[63] == 900);
+}
+
+SCENARIO(does_not_opt_in, "invalid-launch") { launch(64 << 10); }
+
+// says: 227 KiB
+SCENARIO(opts_in_to_too_much, "api-error") { opt_in(most_shared_bytes + 1); }
+
+SCENARIO(has_the_limits_of_an_h100, "pass") {
+  cudaDeviceProp card;
+  EXPECT(cudaGetDeviceProperties(&card, 0) == cudaSuccess);
+  EXPECT(card.major == 9 && card.minor == 0 && card.multiProcessorCount == 132 && card.clusterLaunch == 1);
+  EXPECT(card.sharedMemPerBlockOptin == most_shared_bytes);
+  EXPECT(blocks_per_sm(32, 0) == 32 && blocks_per_sm(256, 0) == 8);
+  EXPECT(blocks_per_sm(32, 37 << 10) == 6 && blocks_per_sm(32, (37 << 10) + 1) == 5);
+}
