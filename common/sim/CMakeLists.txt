@@ -8,8 +8,9 @@ option(WARPSIM_AVX2 "Run a warp's lanes with AVX2; the library then needs a proc
 
 add_library(warpsim_options INTERFACE)
 target_link_libraries(warpsim_options INTERFACE warpschool_options fmt::fmt)
-# Each simulated instruction must round exactly once, in the mode that it asks for.
-target_compile_options(warpsim_options INTERFACE -ffp-contract=off -frounding-math -fno-math-errno
+# Each simulated instruction must round exactly once. -frounding-math would keep `fma` from becoming vector code, and is
+# not needed: an operation in another mode loads its operands, and stores its result, between two calls of fesetround.
+target_compile_options(warpsim_options INTERFACE -ffp-contract=off -fno-math-errno
                        -fno-semantic-interposition "$<$<BOOL:${WARPSIM_AVX2}>:-mavx2;-mfma;-mbmi;-mbmi2;-mpopcnt>")
 
 include(cudart/from_headers.cmake)
