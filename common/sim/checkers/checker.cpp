@@ -104,14 +104,17 @@ std::string Checker::name_of(const Label& memory) const {
   if (memory.space == Space::local && memory.name.empty()) return "a local array";
   if (!memory.name.empty()) return fmt::format("{}`{}`", adjective_for(memory.space), memory.name);
   const report::Location origin = diagnostics.locate(memory.allocated_at);
-  if (origin.line == 0) return fmt::format("a {}buffer", adjective_for(memory.space));
-  return fmt::format("the {}buffer {}from line {} of {}", adjective_for(memory.space),
+  const char* noun = memory.is_cuda_array ? "CUDA array" : "buffer";
+  if (origin.line == 0) return fmt::format("a {}{}", adjective_for(memory.space), noun);
+  return fmt::format("the {}{} {}from line {} of {}", adjective_for(memory.space), noun,
                      pointer_named_in(report::source_line(origin)), origin.line, origin.file_name());
 }
 
 std::string Checker::element_of(const Label& memory, int64_t offset, size_t width) const {
   offset -= static_cast<int64_t>(memory.begin);
   const auto size = static_cast<int64_t>(element_size(memory, width));
+  if (memory.is_cuda_array)
+    return fmt::format("texel {} of {}", subscripts(memory.extents, offset / size), name_of(memory));
   if (!memory.extents.empty()) {
     const int64_t byte = (offset % size + size) % size;
     return fmt::format("{}{}`{}{}`", byte == 0 ? "" : fmt::format("byte {} of ", byte),

@@ -52,6 +52,7 @@ const char* particular_advice(const RaceDetails& race) {
     case RaceCause::read_only_cache:
       return "This load goes through the read-only cache, which does not see the kernel's own stores, "
              "whatever barrier lies between. __ldg asks for that, and so does a const __restrict__ pointer. "
+             "Textures and surfaces are always read in this way. "
              "Use them only for memory that no thread of the kernel writes.";
     default: break;
   }

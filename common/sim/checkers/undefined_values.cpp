@@ -13,6 +13,10 @@ std::string unwritten_advice(const Label& memory, size_t offset) {
         "width.",
         memory.row_bytes, memory.pitch);
   }
+  if (memory.is_cuda_array) {
+    return "A CUDA array is not cleared for you. Does the copy fill all of it? cudaMemcpy2DToArray takes its "
+           "width in bytes, and cudaMemcpy3D in texels. Linear filtering reads a texel's neighbours too.";
+  }
   if (memory.space == Space::shared) {
     return "Shared memory starts with whatever the last block left there, which may be NaN, and NaN times "
            "zero is still NaN. Write every element that is read, also where a thread has no data.";
@@ -100,7 +104,8 @@ class UndefinedValues : public Checker {
       case UndefinedUse::Use::branch: return by_actor("lets that value decide what it does");
       case UndefinedUse::Use::printed: return by_actor("prints that value");
       case UndefinedUse::Use::copied_to_host:
-        return by_actor("brings such a value to the host, from " + element());
+        return by_actor("brings such a value to the host" +
+                        (use.region != nullptr ? ", from " + element() : ""));
       default: return {{}, "such a value reaches " + element()};
     }
   }

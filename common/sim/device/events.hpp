@@ -234,7 +234,29 @@ struct MaskFault {
   std::string operation;  ///< Such as "shuffle".
   LaneMask mask;          ///< The mask that it gives.
   Actor awaited;          ///< A thread in the mask that waits elsewhere; the host if the actor is not in it.
-  bool awaited_at_barrier;  ///< Whether it waits at a barrier and not at another warp-wide instruction.
+  bool awaited_at_barrier;       ///< Whether it waits at a barrier and not at another warp-wide instruction.
+  bool is_aligned = false;       ///< The instruction has no mask: all 32 lanes must run it together.
+  bool awaited_is_gone = false;  ///< For such a one: the awaited lane has exited, or was never launched.
+};
+
+/// A load or store of a whole matrix, by `wmma`, `ldmatrix` or `stmatrix`, that breaks their rules.
+struct MatrixFault {
+  /// Which rule.
+  enum class Reason {
+    misaligned_row,    ///< A row for `ldmatrix` or `stmatrix` starts at no multiple of the alignment.
+    misaligned_start,  ///< A matrix for `wmma` does.
+    bad_stride,        ///< Its leading dimension is no such multiple.
+    lanes_disagree,    ///< The actor names another matrix than lane 0 does.
+  };
+
+  Reason reason;          ///< Which rule.
+  Actor actor;            ///< Who breaks it.
+  std::string operation;  ///< Such as "`ldmatrix`".
+  const Region& region;   ///< What the address lies in.
+  uint64_t address;       ///< The actor's.
+  int alignment;          ///< In bytes.
+  int element_bits;       ///< The width of an element.
+  uint32_t stride;        ///< For `wmma`: the actor's leading dimension, in elements.
 };
 
 /// Something that ends a kernel or the program at once.
@@ -267,7 +289,9 @@ struct ApiError {
   bool is_out_of_memory;    ///< The card is full, which need not be the program's fault.
 };
 
+struct BadBulkCopy;
 struct Instruction;
+struct TextureFault;
 
 /// Thrown when a block that runs ahead of its turn, on another thread of the host, cannot go on there.
 struct MustRunInOrder {};
@@ -375,10 +399,16 @@ class Observer {
 
   /// An access cannot be carried out. This and the events below end the kernel.
   virtual void on_bad_access(const BadAccess&) {}
+  /// A bulk or tensor copy cannot be carried out.
+  virtual void on_bad_bulk_copy(const BadBulkCopy&) {}
   /// Two threads of a block wait at different barriers.
   virtual void on_barrier_mismatch(const Actor&, const Actor&) {}
+  /// A texture or a surface is misused. A mere warning lets the kernel go on.
+  virtual void on_texture_fault(const TextureFault&) {}
   /// A mask is wrong.
   virtual void on_mask_fault(const MaskFault&) {}
+  /// A matrix cannot be loaded or stored.
+  virtual void on_matrix_fault(const MatrixFault&) {}
   /// Anything else ends it.
   virtual void on_stop(const Stop&) {}
 };

@@ -38,6 +38,7 @@ struct Label {
   size_t pitch = 0;             ///< For pitched memory: the bytes from one row's start to the next.
   size_t row_bytes = 0;         ///< For pitched memory: how many of those are data.
   std::vector<std::string> aliases;  ///< For dynamic shared memory: the kernel's `extern __shared__` arrays.
+  bool is_cuda_array = false;        ///< It holds texels, and `extents` has each of its dimensions, x last.
 };
 
 /// What the race detector remembers of a region. It lives in the region, where an access finds it at once.

@@ -23,8 +23,9 @@ std::string describe(const ptx::Statement& statement) {
   for (const std::string& modifier : statement.modifiers) mnemonic += "." + modifier;
   const std::string& opcode = statement.opcode;
   if (opcode == "tex" || opcode == "tld4" || opcode == "txq") return "textures (`" + mnemonic + "`)";
-  if (opcode == "suld" || opcode == "sust" || opcode == "sured") return "surfaces (`" + mnemonic + "`)";
-  if (opcode == "wmma" || opcode == "mma" || opcode == "ldmatrix") return "tensor cores (`" + mnemonic + "`)";
+  if (opcode == "mma" && mnemonic.starts_with("mma.sp")) return "sparse matrices (`" + mnemonic + "`)";
+  if (opcode == "suld" || opcode == "sust" || opcode == "sured" || opcode == "suq")
+    return "surfaces (`" + mnemonic + "`)";
   return "the instruction `" + mnemonic + "`";
 }
 

@@ -55,7 +55,9 @@ inline Handler decode_atomic(Decoder& decoder, Handler handler) {
         return modifier == "add" || modifier == "inc" || modifier == "dec";
       });
   decoder.read_address(address);
-  for (size_t n = address + 1; n < decoder.operand_count(); ++n) decoder.read(n);
+  const size_t policies =
+      decoder.take("L2::cache_hint") ? 1 : 0;  // The last operand, which changes no result.
+  for (size_t n = address + 1; n + policies < decoder.operand_count(); ++n) decoder.read(n);
   decoder.instruction.has_effect = decoder.instruction.may_switch = true;
   return handler;
 }

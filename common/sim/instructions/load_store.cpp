@@ -167,6 +167,7 @@ void take_modifiers(Decoder& decoder) {
   decoder.instruction.ordering.bypasses_l1 = decoder.take_one_of({"cg", "cv"}).has_value();
   // Hints to caches, which change no result.
   decoder.take_one_of({"ca", "cs", "lu", "wb", "wt"});
+  decoder.take("L2::cache_hint");
   decoder.take_one_of({"L2::64B", "L2::128B", "L2::256B"});
   decoder.take_one_of(
       {"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last", "L1::no_allocate"});
