@@ -71,7 +71,7 @@ bool may_hold_users_code(const link_map* module) {
   const std::string file = std::filesystem::path(module->l_name).filename();
   return !file.starts_with("libc.so") && !file.starts_with("libstdc++.so") &&
          !file.starts_with("libgcc_s.so") && !file.starts_with("libasan.so") &&
-         !file.starts_with("libtsan.so");
+         !file.starts_with("libtsan.so") && !file.starts_with("libwarpsim_");
 }
 
 /// The first of the user's lines among those of some frames in one module, inlined calls included.

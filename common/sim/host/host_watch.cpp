@@ -9,8 +9,8 @@
 namespace warpschool::sim {
 namespace {
 
-/// Beyond this, the oldest are forgotten.
-constexpr size_t most_uses = 1024;
+/// Each range of locked pages costs system calls, and Linux allows a process only so many of them.
+constexpr size_t many_ranges = 1024;
 
 /// The pages that hold some bytes, less any of a stack that hold other data too. A thread may need those in
 /// order to take the signal.
@@ -29,6 +29,19 @@ ByteRanges pages_for(const ByteRanges& bytes, Memory& memory) {
   return pages;
 }
 
+/// The same pages; and if they lie in many ranges, also the gaps between those of one region.
+ByteRanges in_few_ranges(const ByteRanges& pages, Memory& memory) {
+  if (pages.ranges().size() <= many_ranges) return pages;
+  ByteRanges joined;
+  uint64_t gap = 0;
+  for (const auto& [begin, end] : pages.ranges()) {
+    const Region* region = memory.find(gap);
+    joined.add({region != nullptr && begin < region->address + region->size ? gap : begin, end});
+    gap = end;
+  }
+  return joined;
+}
+
 }  // namespace
 
 void HostWatch::on_transfer_held(const Work& work, const Transfer& transfer) {
@@ -43,7 +56,8 @@ void HostWatch::on_transfer_held(const Work& work, const Transfer& transfer) {
 /// A host function may rightly fill the source of a copy behind it. And a kernel that talks to the host can
 /// tell it by a flag when the memory is free.
 void HostWatch::on_signal_to_host() {
-  if (std::erase_if(uses_, [](const Use& use) { return !use.has_run; }) != 0) unlock_pages();
+  for (auto use = uses_.begin(); use != uses_.end();)
+    use = use->second.has_run ? std::next(use) : forget(use);
   if (running_ != nullptr && running_->may_talk_to_host) is_noting_ = false;
 }
 
@@ -78,16 +92,39 @@ void HostWatch::on_transfer(const Transfer& transfer) {
     bytes_of(no_line, transfer.action, 0).add({address, address + transfer.bytes});
 }
 
+HostWatch::Likeness HostWatch::likeness_of(const Use& use) {
+  return {use.stream, use.line, use.action, use.bytes.ranges().front().begin};
+}
+
 void HostWatch::keep(Use use) {
+  if (use.bytes.ranges().empty()) return;
   use.bytes.sort();
   use.pages = pages_for(use.bytes, device_.memory);
+  const WorkNumber work = use.work;
+  const auto kept = uses_.emplace(work, std::move(use));
+  const auto [latest, is_first] = latest_.try_emplace(likeness_of(kept->second), kept);
+  const auto earlier = std::exchange(latest->second, kept);
   // A loop launches the same kernel on the same memory, and the last of those launches stands for all.
-  std::erase_if(uses_, [&](const Use& earlier) {
-    return earlier.stream == use.stream && earlier.line == use.line && earlier.action == use.action &&
-           earlier.bytes.ranges() == use.bytes.ranges();
-  });
-  uses_.push_back(std::move(use));
-  if (uses_.size() > most_uses) uses_.pop_front();
+  if (!is_first && earlier->second.bytes.ranges() == kept->second.bytes.ranges()) {
+    uses_.erase(earlier);
+  } else {
+    add_pages(kept->second);
+  }
+}
+
+void HostWatch::add_pages(const Use& use) {
+  for (const ByteRanges::Range& range : use.pages.ranges()) {
+    used_pages_.add(range);
+    if (use.action != Action::load) written_pages_.add(range);
+  }
+}
+
+HostWatch::Uses::iterator HostWatch::forget(Uses::iterator use) {
+  const auto latest = latest_.find(likeness_of(use->second));
+  if (latest != latest_.end() && latest->second == use) latest_.erase(latest);
+  are_pages_stale_ = true;
+  unlock_pages();
+  return uses_.erase(use);
 }
 
 void HostWatch::on_work_end(const Work& /*work*/) {
@@ -98,11 +135,13 @@ void HostWatch::on_work_end(const Work& /*work*/) {
 }
 
 void HostWatch::on_waited_for(WorkNumber work) {
-  if (std::erase_if(uses_, [&](const Use& use) { return use.work == work; }) != 0) unlock_pages();
+  for (auto [use, end] = uses_.equal_range(work); use != end;) use = forget(use);
 }
 
 void HostWatch::clear() {
   uses_.clear();
+  latest_.clear();
+  are_pages_stale_ = true;
   unlock_pages();
 }
 
@@ -127,22 +166,18 @@ std::vector<uint64_t> HostWatch::shared_among(const ByteRanges& pages) const {
 
 void HostWatch::lock_pages() {
   if (running_ != nullptr || !std::exchange(are_locks_stale_, false) || uses_.empty()) return;
-  ByteRanges used;
-  ByteRanges written;
-  for (const Use& use : uses_) {
-    for (const ByteRanges::Range& range : use.pages.ranges()) {
-      used.add(range);
-      if (use.action != Action::load) written.add(range);
-    }
+  if (std::exchange(are_pages_stale_, false)) {
+    used_pages_ = written_pages_ = {};
+    for (const auto& [work, use] : uses_) add_pages(use);
   }
-  used.sort();
-  written.sort();
-  const std::vector<uint64_t> shared = shared_among(used);
-  locks_.lock(std::move(used), std::move(written), shared);
+  used_pages_.sort();
+  written_pages_.sort();
+  locks_.lock(in_few_ranges(used_pages_, device_.memory), in_few_ranges(written_pages_, device_.memory),
+              shared_among(used_pages_));
 }
 
 bool HostWatch::finds_race(ByteRanges::Range bytes, Action action) {
-  for (const Use& use : uses_) {
+  for (const auto& [work, use] : uses_) {
     const std::optional<uint64_t> address = use.bytes.first_in(bytes);
     if (!address || (action == Action::load && use.action == Action::load)) continue;
     const Region& region = *device_.memory.find(*address);

@@ -5,7 +5,8 @@
 /// pages stay locked until the host has waited for it.
 #pragma once
 
-#include <deque>
+#include <map>
+#include <tuple>
 
 #include "sim/device/device.hpp"
 #include "sim/host/page_locks.hpp"
@@ -56,7 +57,16 @@ class HostWatch : public Observer {
     ByteRanges pages;
   };
 
+  using Uses = std::multimap<WorkNumber, Use>;
+
+  /// All that two uses must share for the later to stand for both: stream, line, action, and where they
+  /// start.
+  using Likeness = std::tuple<size_t, LineId, Action, uint64_t>;
+
+  static Likeness likeness_of(const Use& use);
   void keep(Use use);
+  void add_pages(const Use& use);
+  Uses::iterator forget(Uses::iterator use);
   ByteRanges& bytes_of(LineId line, Action action, size_t width);
   [[nodiscard]] std::vector<uint64_t> shared_among(const ByteRanges& pages) const;
 
@@ -65,7 +75,11 @@ class HostWatch : public Observer {
   const Work* running_ = nullptr;
   bool is_noting_ = false;
   std::vector<Use> of_running_;
-  std::deque<Use> uses_;  ///< Of the work that the host has not waited for.
+  Uses uses_;  ///< Of the work that the host has not waited for.
+  std::map<Likeness, Uses::iterator> latest_;
+  ByteRanges used_pages_;         ///< Those of all the uses.
+  ByteRanges written_pages_;      ///< Those of the uses that write.
+  bool are_pages_stale_ = false;  ///< Both may still hold the pages of a use that has been forgotten.
   bool are_locks_stale_ = false;
 };
 

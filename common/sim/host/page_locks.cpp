@@ -6,27 +6,24 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace warpschool::sim {
 namespace {
 
 constexpr int unlocked = PROT_READ | PROT_WRITE;
 
-/// Linux allows a process only so many stretches of pages that differ in their protection.
-constexpr size_t most_locked_ranges = 4096;
-
-void protect(ByteRanges::Range range, int protection) {
-  mprotect(reinterpret_cast<void*>(range.begin), range.end - range.begin, protection);
+bool protect(ByteRanges::Range range, int protection) {
+  return mprotect(reinterpret_cast<void*>(range.begin), range.end - range.begin, protection) == 0;
 }
 
-void protect_page(uint64_t page, int protection) {
-  protect({page, page + PageLocks::page_bytes()}, protection);
+bool protect_page(uint64_t page, int protection) {
+  return protect({page, page + PageLocks::page_bytes()}, protection);
 }
 
 /// Protects the ranges, less some pages, which are sorted.
 void protect_except(const ByteRanges& pages, const std::vector<uint64_t>& left_out, int protection) {
-  for (size_t i = 0; i < std::min(pages.ranges().size(), most_locked_ranges); ++i) {
-    auto [begin, end] = pages.ranges()[i];
+  for (auto [begin, end] : pages.ranges()) {
     for (auto page = std::ranges::lower_bound(left_out, begin); page != left_out.end() && *page < end;
          ++page) {
       protect({begin, *page}, protection);
@@ -51,14 +48,25 @@ int PageLocks::protection_of(uint64_t page) const {
   return is_forbidden(page) ? PROT_NONE : overlaps({page, page + 1}) ? PROT_READ : unlocked;
 }
 
+void PageLocks::make_room_for_shared(size_t count) {
+  if (count > room_for_shared_.size()) {
+    const size_t bytes = page_of(2 * count * sizeof(SharedPage)) + page_bytes();
+    void* room = std::aligned_alloc(page_bytes(), bytes);
+    if (room == nullptr) throw std::bad_alloc();
+    std::free(room_for_shared_.data());
+    room_for_shared_ = {static_cast<SharedPage*>(room), bytes / sizeof(SharedPage)};
+  }
+  shared_ = room_for_shared_.first(count);
+}
+
 void PageLocks::lock(ByteRanges read_only, ByteRanges forbidden, const std::vector<uint64_t>& shared) {
+  make_room_for_shared(shared.size());
   has_locked_pages = true;
   read_only_ = std::move(read_only);
   forbidden_ = std::move(forbidden);
   protect_except(read_only_, shared, PROT_READ);
   protect_except(forbidden_, shared, PROT_NONE);
-  for (size_t i = 0; i < std::min(shared.size(), shared_.size()); ++i)
-    shared_[i] = {shared[i], protection_of(shared[i])};
+  for (size_t i = 0; i < shared.size(); ++i) shared_[i] = {shared[i], protection_of(shared[i])};
   // The stream's buffer may lie on such a page, and a system call on a locked page fails without a signal.
   if (!shared.empty()) std::fflush(stdout);
 }
@@ -83,7 +91,7 @@ void PageLocks::close(uint64_t page) const {
 }
 
 void PageLocks::leave_open(uint64_t page) {
-  open(page);
+  if (!protect_page(page, unlocked)) return unlock();
   for (SharedPage& shared : shared_) {
     if (shared.page == page) shared = {};
   }

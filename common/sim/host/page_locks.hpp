@@ -6,8 +6,8 @@
 /// while no thread is inside the simulator.
 #pragma once
 
-#include <array>
 #include <atomic>
+#include <span>
 
 #include "sim/device/byte_ranges.hpp"
 
@@ -43,7 +43,8 @@ class PageLocks {
   /// Locks a page again after open(), unless unlock() has come between.
   void close(uint64_t page) const;
 
-  /// Opens a page, and leaves it so until the next lock().
+  /// Opens a page, and leaves it so until the next lock(). If Linux has no room to set it apart, all are
+  /// opened.
   void leave_open(uint64_t page);
 
   /// Whether the last lock() took in any part of a range.
@@ -66,11 +67,14 @@ class PageLocks {
   };
 
   [[nodiscard]] int protection_of(uint64_t page) const;
+  void make_room_for_shared(size_t count);
 
   static inline std::atomic<bool> has_locked_pages = false;
   ByteRanges read_only_;
   ByteRanges forbidden_;
-  std::array<SharedPage, 16> shared_{};  ///< Any more are not locked.
+  std::span<SharedPage>
+      room_for_shared_;           ///< On pages of its own, since it is read while the heap's are locked.
+  std::span<SharedPage> shared_;  ///< The part of that which is in use.
   uint64_t unlockings_ = 0;
 };
 

@@ -7,18 +7,18 @@
 namespace warpschool::sim {
 namespace {
 
-/// Checks one side, and returns its region; or null for plain host memory.
+void check_pitch(const char* side, Rows rows, Extent extent, cudaError_t code) {
+  if (rows.pitch >= extent.width) return;
+  throw Failure{code, fmt::format("the {}'s pitch of {} bytes is less than a row of {}", side, rows.pitch,
+                                  extent.width)};
+}
+
+/// Checks one side, whose pitch is right, and returns its region; or null for plain host memory.
 const Region* check_side(const char* side, Rows rows, Extent extent, bool must_be_on_device) {
   const auto fail = [&](const std::string& fault) {
     return Failure{cudaErrorInvalidValue, fmt::format("the {} {}", side, fault)};
   };
   if (rows.start == nullptr) throw fail("is null");
-  if (extent.rows > 1 && rows.pitch < extent.width) {
-    throw Failure{
-        cudaErrorInvalidPitchValue,
-        fmt::format("the {}'s pitch of {} bytes is less than a row of {}", side, rows.pitch, extent.width)};
-  }
-  if (rows.pitch != 0 && rows.pitch < extent.width) throw fail("has a pitch that is less than a row");
   const uint64_t address = rows.address();
   const Region* region = runtime().device.memory.find(address);
   if (region == nullptr && Memory::is_device_address(address)) throw fail("lies outside every allocation");
@@ -68,6 +68,10 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
   if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault)
     throw Failure{cudaErrorInvalidMemcpyDirection, "the direction is no cudaMemcpyKind"};
   if (extent.width == 0 || extent.rows == 0) return;
+  const cudaError_t for_bad_pitch = extent.rows > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  for (const auto& [side, rows] : {std::pair{"destination", to}, {"source", from}}) {
+    if (extent.rows > 1 || rows.pitch != 0) check_pitch(side, rows, extent, for_bad_pitch);
+  }
   const Region* target = check_side("destination", to, extent,
                                     kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
   const Region* source =
@@ -100,8 +104,7 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
 
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
   if (extent.width == 0 || extent.rows == 0) return;
-  require(extent.rows == 1 || to.pitch >= extent.width, "the pitch is less than a row");
-  if (extent.rows == 1) to.pitch = 0;
+  if (extent.rows > 1) check_pitch("destination", to, extent, cudaErrorInvalidValue);
   if (is_on_device(check_side("destination", to, extent, true)) || is_async) {
     runtime().queue.enqueue(work_for(call, stream), Fill{to, value, extent});
   } else {

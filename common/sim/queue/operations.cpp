@@ -30,6 +30,7 @@ struct OperationRunner {
 
   void operator()(const Copy& copy) const { run_copy(device, call, copy); }
   void operator()(const Fill& fill) const { run_fill(device, call, fill); }
+  void operator()(const Computation& computation) const { computation.run(device, call); }
   void operator()(const EventRecord& record) const { *record.time = std::chrono::steady_clock::now(); }
   void operator()(const EventWait& /*wait*/) const {}
   void operator()(const HostFunction& /*function*/) const {}
@@ -72,7 +73,9 @@ bool is_visible_to_host(Memory& memory, const Operation& operation) {
   };
   if (const auto* copy = std::get_if<Copy>(&operation)) return is_visible(copy->to) || is_visible(copy->from);
   if (const auto* fill = std::get_if<Fill>(&operation)) return is_visible(fill->to);
-  return std::holds_alternative<KernelLaunch>(operation) && memory.has_host_regions();
+  return (std::holds_alternative<KernelLaunch>(operation) ||
+          std::holds_alternative<Computation>(operation)) &&
+         memory.has_host_regions();
 }
 
 cudaError_t error_of(KernelFault fault) {

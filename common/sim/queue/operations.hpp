@@ -16,7 +16,7 @@ namespace warpschool::sim {
 /// One side of a copy or fill: rows that start `pitch` bytes apart.
 struct Rows {
   const void* start = nullptr;  ///< The first byte of the first row.
-  size_t pitch = 0;             ///< Unused if there is only one row.
+  size_t pitch = 0;             ///< 0 if the call has no pitch, and so only one row.
 
   /// The address of a row's first byte.
   [[nodiscard]] uint64_t address(size_t row = 0) const {
@@ -35,8 +35,9 @@ struct Extent {
 
 /// Runs a kernel.
 struct KernelLaunch {
-  Launch launch;                ///< Which, and with what.
-  bool is_cooperative = false;  ///< Whether its grid needs a barrier.
+  Launch launch;                   ///< Which, and with what.
+  bool is_cooperative = false;     ///< Whether its grid needs a barrier.
+  const void* function = nullptr;  ///< The address by which the program named the kernel.
 };
 
 /// Copies rows of bytes.
@@ -90,9 +91,15 @@ struct Free {
   uint64_t address = 0;  ///< Its first byte.
 };
 
+/// The work of a library such as cuBLAS, which is computed on the host. It stands for the library's kernel.
+struct Computation {
+  /// Does the work. It announces a Transfer for each range that it touches, and may throw KernelFault.
+  std::function<void(Device&, const Actor& call)> run;
+};
+
 /// Any one operation.
-using Operation =
-    std::variant<KernelLaunch, Copy, UploadEnd, Fill, HostFunction, EventRecord, EventWait, Allocation, Free>;
+using Operation = std::variant<KernelLaunch, Copy, UploadEnd, Fill, HostFunction, EventRecord, EventWait,
+                               Allocation, Free, Computation>;
 
 /// Carries out an operation on the device. A host function is not the device's, and does nothing here.
 /// @throws KernelFault, Unsupported, ptx::ParseError

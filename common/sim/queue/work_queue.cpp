@@ -2,12 +2,10 @@
 /// Queues work, runs it, and waits for it.
 #include "sim/queue/work_queue.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <thread>
 
-#include "report/journal.hpp"
+#include "sim/queue/lacks.hpp"
 #include "sim/queue/staged_sources.hpp"
 
 namespace warpschool::sim {
@@ -60,14 +58,19 @@ WorkNumber WorkQueue::enqueue(Work work, Operation operation) {
 
 void WorkQueue::announce_if_held(WorkNumber work) {
   const auto task = unfinished_.find(work);
-  const Copy* copy = task != unfinished_.end() ? std::get_if<Copy>(&task->second.operation) : nullptr;
-  if (copy == nullptr) return;
-  for (const auto& [rows, action] : {std::pair{copy->from, Action::load}, {copy->to, Action::store}}) {
+  if (task == unfinished_.end()) return;
+  const auto announce = [&](Rows rows, Extent extent, Action action) {
     const Region* region = device_.memory.find(rows.address());
-    for (size_t row = 0; region != nullptr && row < copy->extent.rows; ++row) {
+    for (size_t row = 0; region != nullptr && row < extent.rows; ++row) {
       device_.announce(&Observer::on_transfer_held, task->second.work,
-                       Transfer{action, *region, rows.address(row) - region->address, copy->extent.width});
+                       Transfer{action, *region, rows.address(row) - region->address, extent.width});
     }
+  };
+  if (const auto* copy = std::get_if<Copy>(&task->second.operation)) {
+    announce(copy->from, copy->extent, Action::load);
+    announce(copy->to, copy->extent, Action::store);
+  } else if (const auto* fill = std::get_if<Fill>(&task->second.operation)) {
+    announce(fill->to, fill->extent, Action::store);
   }
 }
 
@@ -171,26 +174,18 @@ void WorkQueue::on_access(const Access& access) {
 void WorkQueue::run_on_device(Task& task) {
   if (fault_) return;
   const Work& work = task.work;
-  const auto refuse = [&](const std::string& what) {
-    device_.announce(&Observer::on_stop,
-                     Stop{Stop::Reason::unsupported, {.line = work.line, .call = work.name}, what});
-    fault_ = {KernelFault::Kind::unsupported};
-  };
   on_device_ = &work;
   device_.printf_output = work.is_awaited && !is_exiting_ ? stdout : nullptr;
   device_.origins.begin_work();
   device_.announce(&Observer::on_work_begin, work);
   try {
-    execute(program_, work, task.operation);
+    if (const auto lack = lack_in([&] { execute(program_, work, task.operation); })) {
+      device_.announce(&Observer::on_stop,
+                       Stop{Stop::Reason::unsupported, {.line = work.line, .call = work.name}, *lack});
+      fault_ = {KernelFault::Kind::unsupported};
+    }
   } catch (const KernelFault& fault) {
     fault_ = fault;
-  } catch (const Unsupported& lack) {
-    refuse(lack.what());
-  } catch (const ptx::ParseError& error) {
-    refuse(fmt::format("this program's device code: {}", error.what()));
-  } catch (const std::bad_alloc&) {
-    report::record_out_of_memory();
-    refuse("a problem of this size in this machine's memory");
   }
   device_.announce(&Observer::on_work_end, work);
   on_device_ = nullptr;

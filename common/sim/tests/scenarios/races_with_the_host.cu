@@ -122,6 +122,50 @@ SCENARIO(registered_stack, "pass") {
   EXPECT(read_registered(array, 5000, true) == 7);
 }
 
+/// Downloads one element to each of 2,000 places, and reads the first of them.
+int read_first_of_many(bool waits) {
+  constexpr size_t copies = 2000;
+  int* results = pinned(copies);
+  const int* data = filled(1, 7);
+  for (size_t i = 0; i < copies; ++i)
+    cudaMemcpyAsync(results + i, data, 4, cudaMemcpyDeviceToHost);  // blame: first_of_many_copies
+  if (waits) cudaDeviceSynchronize();
+  return results[0];  // blame: first_of_many_copies
+}
+SCENARIO(first_of_many_copies, "data-race") { read_first_of_many(false); }
+SCENARIO(many_copies_and_one_wait, "pass") { EXPECT(read_first_of_many(true) == 7); }
+
+constexpr size_t tall = 5000;
+constexpr size_t wide = 4096;
+__global__ void fill_column(int* matrix) {
+  matrix[blockIdx.x * wide] = 7;  // blame: last_of_many_pages
+}
+int read_last_row(size_t column) {
+  int* matrix = managed(tall * wide);
+  fill_column<<<tall, 1>>>(matrix);
+  const int between_the_rows = matrix[wide / 2];
+  return between_the_rows + matrix[(tall - 1) * wide + column];  // blame: last_of_many_pages
+}
+SCENARIO(last_of_many_pages, "data-race") { read_last_row(0); }
+SCENARIO(beside_many_pages, "pass") { EXPECT(read_last_row(wide / 2) == 0); }
+
+int read_last_of_many_registered(bool waits) {
+  constexpr size_t buffers = 40;
+  constexpr size_t stride = 2048;
+  std::vector<int> memory(buffers * stride + 1);
+  const int* data = filled(1, 7);
+  for (size_t i = 1; i <= buffers; ++i) {
+    cudaHostRegister(&memory[i * stride], sizeof(int), 0);
+    cudaMemcpyAsync(&memory[i * stride], data, 4, cudaMemcpyDeviceToHost);  // blame: many_registered
+  }
+  if (waits) cudaDeviceSynchronize();
+  const int last = memory.back();  // blame: many_registered
+  for (size_t i = 1; i <= buffers; ++i) cudaHostUnregister(&memory[i * stride]);
+  return last;
+}
+SCENARIO(many_registered, "data-race") { read_last_of_many_registered(false); }
+SCENARIO(many_registered_after_waiting, "pass") { EXPECT(read_last_of_many_registered(true) == 7); }
+
 void read_file_during_upload(int first) {
   int* chunks = pinned(64);
   const int file = open("/dev/zero", O_RDONLY);
@@ -157,6 +201,14 @@ SCENARIO(copy_behind_a_function, "data-race") {
       nullptr, [](void*) {}, nullptr);
   cudaMemcpyAsync(result, data, sizeof(int), cudaMemcpyDeviceToHost);  // blame: copy_behind_a_function
   *result = 1;                                                         // blame: copy_behind_a_function
+}
+
+SCENARIO(fill_behind_a_function, "data-race") {
+  int* result = pinned(1);
+  cudaLaunchHostFunc(
+      nullptr, [](void*) {}, nullptr);
+  cudaMemsetAsync(result, 0, sizeof(int));  // blame: fill_behind_a_function
+  *result = 1;                              // blame: fill_behind_a_function
 }
 
 __global__ void copy_volatile(volatile int* on_device, int* result) {
