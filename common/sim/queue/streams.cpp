@@ -17,6 +17,12 @@ size_t Streams::create(bool is_blocking) {
   return stream;
 }
 
+size_t Streams::create_per_thread() {
+  const size_t stream = create(true);
+  streams_[stream].is_per_thread = true;
+  return stream;
+}
+
 std::vector<WorkNumber> Streams::edges_into(size_t stream) {
   std::vector<WorkNumber> edges{streams_[stream].last};
   if (stream == default_stream) {

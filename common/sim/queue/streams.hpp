@@ -21,6 +21,12 @@ class Streams {
   /// Makes a stream and returns its number.
   size_t create(bool is_blocking);
 
+  /// Makes the default stream of one of the host's threads, and returns its number.
+  size_t create_per_thread();
+
+  /// Whether a stream came from create_per_thread().
+  [[nodiscard]] bool is_per_thread(size_t stream) const { return streams_[stream].is_per_thread; }
+
   /// Destroys a stream. Its work will still run.
   void destroy(size_t stream) { destroyed_.push_back(stream); }
 
@@ -42,6 +48,7 @@ class Streams {
  private:
   struct Stream {
     bool is_blocking = true;
+    bool is_per_thread = false;
     WorkNumber last = 0;
   };
 

@@ -76,6 +76,9 @@ class WorkQueue : public Observer {
   void on_access(const Access& access) override;
   void on_turn_end(const Place& place) override;
 
+  /// How many launches from kernels may be unfinished at once: cudaLimitDevRuntimePendingLaunchCount.
+  size_t most_pending_launches = 2048;
+
  private:
   struct Task {
     Work work;
