@@ -51,7 +51,7 @@ class ShadowMemory {
 
   /// The records of a page that is kept by warp. Each is lane 0's, and stands for 32 that count up from it.
   /// @return Nothing if the page has records that cannot be kept so, or cells of another size.
-  std::optional<Cells> cells_by_warp(size_t page, int shift, const Clock& clock) {
+  [[gnu::always_inline]] std::optional<Cells> cells_by_warp(size_t page, int shift, const Clock& clock) {
     Page* known = pages_[page].get();
     const bool is_ready = known != nullptr && known->last_used_in == clock.work_began &&
                           known->shift == shift && !known->by_warp.empty();

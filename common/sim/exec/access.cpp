@@ -10,15 +10,6 @@
 namespace warpschool::sim {
 namespace {
 
-/// For accesses of 2^i bytes that lie side by side, how far each lane's is from the first.
-alignas(64) constexpr auto distances_in_row = [] {
-  std::array<PerLane<uint64_t>, 7> table{};
-  for (size_t i = 0; i < table.size(); ++i) {
-    for (uint64_t lane = 0; lane < warp_size; ++lane) table[i][lane] = lane << i;
-  }
-  return table;
-}();
-
 std::optional<BadAccess::Reason> objection(const Region* region, uint64_t address, size_t width,
                                            Action action, Space named_space) {
   using Reason = BadAccess::Reason;
@@ -122,8 +113,7 @@ void Accesses::take_lanes_like(int first, uint64_t its_offset) {
 /// device memory that the kernel has used before. Returns false, and leaves the verdict open, for any other.
 bool Accesses::take_row() {
   const Instruction& instruction = *step_.instruction;
-  if (remaining_ != all_lanes || !std::has_single_bit(width_) || width_ > 64 ||
-      (instruction.space != Space::global && instruction.space != Space::generic))
+  if (remaining_ != all_lanes || (instruction.space != Space::global && instruction.space != Space::generic))
     return false;
   const PerLane<uint64_t>& bases = step_.in(0).bits;
   const uint64_t address = bases[0] + instruction.offset;
@@ -134,27 +124,20 @@ bool Accesses::take_row() {
       (address & (width_ - 1)) != 0)
     return false;
 
-  const PerLane<uint64_t>& distances = distances_in_row[std::countr_zero(width_)];
   uint64_t gaps = 0;
-  for_independent_lanes(all_lanes, [&, start = bases[0]](int lane) {
-    offsets[lane] = first + distances[lane];
-    gaps |= (start + distances[lane]) ^ bases[lane];
+  uint64_t in_sequence = first;
+  for_independent_lanes(all_lanes, [&, shift = first - bases[0], width = width_](int lane) {
+    offsets[lane] = in_sequence;
+    gaps |= (bases[lane] + shift) ^ in_sequence;
+    in_sequence += width;
   });
+  if (gaps != 0) return false;
   lanes = all_lanes;
-  return is_contiguous = gaps == 0;
+  is_contiguous = true;
+  return true;
 }
 
-void Accesses::take_next_region() {
-  if (!take_row()) {
-    const int first = first_lane(remaining_);
-    const uint64_t address = generic_address(step_, first);
-    region = &checked_region(step_, first, address, width_, action_);
-    take_lanes_like(first, address - region->address);
-  }
-
-  Executor& executor = step_.executor;
-  const bool belongs_to_block = region->belongs_to_block();
-  executor.device_accesses += belongs_to_block ? 0 : 1;
+void Accesses::announce(Detail detail) {
   const Access access{step_.place(),
                       action_,
                       ordering,
@@ -165,16 +148,33 @@ void Accesses::take_next_region() {
                       step_.instruction->trusts_warp,
                       remaining_ != step_.lanes,
                       is_contiguous};
-  for (Observer* observer :
-       executor.listening_to(belongs_to_block ? Detail::all_memory : Detail::device_memory))
-    observer->on_access(access);
+  for (Observer* observer : step_.executor.listening_to(detail)) observer->on_access(access);
   remaining_ &= ~lanes;
+}
 
+void Accesses::use_device_memory() {
+  Executor& executor = step_.executor;
+  ++executor.device_accesses;
+  announce(Detail::device_memory);
+  if (executor.log != nullptr && action_ != Action::load) region = &executor.log->redirect_store(offsets);
+}
+
+void Accesses::take_next_region() {
+  if (take_row()) return use_device_memory();
+  take_any_region();
+}
+
+void Accesses::take_any_region() {
+  const int first = first_lane(remaining_);
+  const uint64_t address = generic_address(step_, first);
+  region = &checked_region(step_, first, address, width_, action_);
+  take_lanes_like(first, address - region->address);
+  if (!region->belongs_to_block()) return use_device_memory();
+
+  announce(Detail::all_memory);
   if (region->label.space == Space::local) {
     for (int lane = 0; lane < warp_size; ++lane) offsets[lane] += lane * region->size;
     is_contiguous = false;
-  } else if (executor.log != nullptr && !belongs_to_block && action_ != Action::load) {
-    region = &executor.log->redirect_store(offsets);
   }
 }
 

@@ -33,7 +33,10 @@ class Accesses {
  private:
   void take_next_region();
   [[gnu::always_inline]] inline bool take_row();
+  [[gnu::noinline]] void take_any_region();
   void take_lanes_like(int first, uint64_t its_offset);
+  [[gnu::always_inline]] inline void announce(Detail detail);
+  [[gnu::always_inline]] inline void use_device_memory();
 
   Step& step_;
   Action action_;

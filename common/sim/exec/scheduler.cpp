@@ -37,16 +37,32 @@ void stop_if_endless(const Step& step) {
   if (executor.device().is_over_budget()) step.stop(Stop::Reason::budget_spent);
 }
 
+/// Runs a path up to its next instruction that has a guard, or after which another path may be due. Most
+/// have neither, and this loop does much less for each than the one in run_path().
+[[gnu::noinline]] void run_straight_code(Step& step) {
+  uint64_t& instructions = step.executor.instructions;
+  step.lanes = step.path.lanes;
+  for (const Instruction* instruction = step.code + step.path.next;; ++instruction) {
+    if (const uint32_t idle = instruction->idle_run; idle != 0) {
+      instruction += idle;
+      step.path.next += idle;
+      instructions += idle;
+    }
+    if (instruction->is_guarded || instruction->may_switch) return;
+    step.instruction = instruction;
+    ++step.path.next;
+    if (instruction->provenance_rule != ProvenanceRule::skip) follow_provenance(step);
+    instruction->run(step);
+    ++instructions;
+  }
+}
+
 /// Runs a path until it waits, exits, or reaches a place where another path of its warp may be due.
 void run_path(Step& step, uint64_t turn_ends) {
   uint64_t& instructions = step.executor.instructions;
   const bool is_watched = !step.executor.listening_to(Detail::instructions).empty();
   for (;;) {
-    if (!is_watched) {
-      const uint32_t idle = step.code[step.path.next].idle_run;
-      step.path.next += idle;
-      instructions += idle;
-    }
+    if (!is_watched) run_straight_code(step);
     const Instruction& instruction = step.code[step.path.next++];
     step.instruction = &instruction;
     step.lanes = step.path.lanes;

@@ -9,20 +9,38 @@
 
 #include "sim/exec/decoder.hpp"
 #include "sim/exec/undefined.hpp"
+#include "sim/instructions/packed_words.hpp"
 #include "sim/ptx/phrases.hpp"
 
 namespace warpschool::sim {
 
-/// Sets the first output to `compute(inputs...)` in each lane, with the inputs read as these types.
-template <class... Inputs, class Compute>
-inline void compute_lanes(const Step& step, Compute compute) {
-  [&]<size_t... N>(std::index_sequence<N...>) {
-    const std::array<const uint64_t*, sizeof...(N)> in{step.in(N).bits.data()...};
-    uint64_t* out = step.out().bits.data();
-    for_independent_lanes(step.lanes,
-                          [&](int lane) { out[lane] = to_bits(compute(from_bits<Inputs>(in[N][lane])...)); });
+/// Sets `out` to `compute(in...)` in these lanes, with the inputs read as these types.
+template <class... Inputs, class Compute, class... Bits>
+[[gnu::always_inline]] inline void compute_bits(LaneMask lanes, uint64_t* out, Compute compute,
+                                                const Bits*... in) {
+  const auto compute_lane = [&](int lane) { out[lane] = to_bits(compute(from_bits<Inputs>(in[lane])...)); };
+  using Result = decltype(compute(Inputs()...));
+  if constexpr (can_pack<Result> && (can_pack<Inputs> && ...)) {
+    if (lanes != all_lanes) return for_each_lane(lanes, compute_lane);
+    PackedWords<Result> results;
+    results.fill(compute, PackedWords<Inputs>(in)...);
+    results.unpack(out);
+  } else {
+    for_independent_lanes(lanes, compute_lane);
   }
-  (std::index_sequence_for<Inputs...>());
+}
+
+/// Sets the first output to `compute(inputs...)` in each lane, with the inputs read as these types.
+template <class... Inputs, class Compute, size_t... N>
+[[gnu::always_inline]] inline void compute_lanes(const Step& step, Compute compute,
+                                                 std::index_sequence<N...> /*inputs*/) {
+  compute_bits<Inputs...>(step.lanes, step.out().bits.data(), compute, step.in(N).bits.data()...);
+}
+
+/// The same, for as many inputs as there are types.
+template <class... Inputs, class Compute>
+[[gnu::always_inline]] inline void compute_lanes(const Step& step, Compute compute) {
+  compute_lanes<Inputs...>(step, compute, std::index_sequence_for<Inputs...>());
 }
 
 /// As compute_lanes(), for instructions that are rare or slow anyway. With no vector copy of its loop, it
@@ -40,7 +58,7 @@ inline void compute_lane_by_lane(const Step& step, Compute compute) {
 
 /// As propagate_taints(), for an instruction with so many inputs and one output. It has no loop.
 template <size_t input_count>
-inline void propagate_taints_to_one(const Step& step) {
+[[gnu::always_inline]] inline void propagate_taints_to_one(const Step& step) {
   LaneMask undefined = 0;
   for (size_t n = 0; n < input_count; ++n) undefined |= step.in(n).undefined;
   if (undefined != 0) [[unlikely]]
