@@ -14,6 +14,7 @@ target_compile_options(warpsim_options INTERFACE -ffp-contract=off -fno-math-err
                        -fno-semantic-interposition "$<$<BOOL:${WARPSIM_AVX2}>:-mavx2;-mfma;-mbmi;-mbmi2;-mpopcnt>")
 
 include(cudart/from_headers.cmake)
+include(cudart/per_thread.cmake)
 target_include_directories(warpsim_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(warpsim_options INTERFACE "WARPSIM_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
 
