@@ -110,13 +110,14 @@ class Bounds : public Checker {
 
   void report_misalignment(const BadAccess& bad, const Label& memory) {
     const auto offset = static_cast<int64_t>(bad.address - bad.region->address);
-    const bool is_misplaced = memory.space == Space::shared && offset % static_cast<int64_t>(bad.width) == 0;
+    const bool is_misplaced =
+        memory.space == Space::shared && offset % static_cast<int64_t>(bad.alignment) == 0;
     const std::string cure =
         is_misplaced
             ? fmt::format(
                   "A shared array is aligned only for its own element type, and this one starts at no "
                   "such multiple. Declare it with __align__({}).",
-                  bad.width)
+                  bad.alignment)
             : "Before casting a pointer to a wider type, make sure that its offset is such a multiple.";
     diagnostics.add(
         {Kind::misaligned,
@@ -124,10 +125,13 @@ class Bounds : public Checker {
          {note(bad.actor.line,
                fmt::format("{} {} {} bytes at {}, which lies {} past a multiple of {}", who(bad.actor),
                            verb_for(bad.action), bad.width, element_of(memory, offset, bad.width),
-                           counted(bad.address % bad.width, "byte"), bad.width))},
-         "A GPU moves a value only at an address that is a multiple of its size, and otherwise ends the "
-         "kernel. " +
-             cure});
+                           counted(bad.address % bad.alignment, "byte"), bad.alignment))},
+         fmt::format("A GPU {}, and otherwise ends the kernel. {}",
+                     bad.alignment == bad.width
+                         ? "moves a value only at an address that is a multiple of its size"
+                         : fmt::format("needs an address that is a multiple of {} for this instruction",
+                                       bad.alignment),
+                     cure)});
   }
 
   std::set<LineId> overrun_rows_;  ///< The lines that have been warned of.

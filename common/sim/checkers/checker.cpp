@@ -55,6 +55,8 @@ std::string thread_name(const Actor& actor, Dim3 grid, Dim3 block) {
   return fmt::format("thread {} of block {}", index_text(block, actor.thread), index_text(grid, actor.block));
 }
 
+std::string block_name(uint64_t block, Dim3 grid) { return "block " + index_text(grid, block); }
+
 const char* verb_for(Action action) {
   return action == Action::load ? "reads" : action == Action::store ? "writes" : "atomically updates";
 }

@@ -42,6 +42,9 @@ class Checker : public Observer {
 /// "thread 5 of block 2", or "thread (5, 1) of block (0, 3)" where there are more dimensions.
 std::string thread_name(const Actor& actor, Dim3 grid, Dim3 block);
 
+/// "block 2", or "block (0, 3)".
+std::string block_name(uint64_t block, Dim3 grid);
+
 /// "reads", "writes" or "atomically updates".
 const char* verb_for(Action action);
 

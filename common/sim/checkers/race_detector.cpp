@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/checkers/deferred_reads.hpp"
-
 namespace warpschool::sim {
 namespace {
 
@@ -29,13 +27,6 @@ bool stands_in_for(AccessRecord fresh, AccessRecord old) {
 
 }  // namespace
 
-struct RaceDetector::RegionShadow : Shadow {
-  explicit RegionShadow(size_t bytes) : memory(bytes) {}
-
-  ShadowMemory memory;
-  DeferredReads deferred;  ///< For shared memory.
-};
-
 /// One access while its cells are checked.
 struct RaceDetector::Visit {
   const Region& region;
@@ -55,6 +46,7 @@ std::unique_ptr<Observer> RaceDetector::make_block_observer() const {
 void RaceDetector::on_work_begin(const Work& work) {
   clock_.work_began = order_.now() + 1;
   order_.begin_work(runs_ahead_ ? Work{.is_kernel = true, .block = work.block} : work);
+  async_.begin_work();
   has_found_ = has_warned_ = false;
 }
 
@@ -63,31 +55,50 @@ void RaceDetector::on_idle() {
   clock_.forgotten_before = order_.now() + 1;
 }
 
-RaceDetector::RegionShadow& RaceDetector::shadow_of(const Region& region) {
-  if (!region.shadow) region.shadow = std::make_unique<RegionShadow>(region.size);
-  return static_cast<RegionShadow&>(*region.shadow);
-}
-
 void RaceDetector::on_access(const Access& access) {
   const Region& region = access.region;
   const bool is_shared = region.label.space == Space::shared;
   if (has_found_ || (!is_shared && (runs_ahead_ || region.belongs_to_block()))) return;
   if (region.role == Role::input && diagnostics.in_call()) return;
+  if (access.agent != Agent::thread) return on_async_access(access);
   if (access.ordering.scope != Scope::none) order_.use_flags(access);
+
+  RegionShadow& shadow = shadow_of(region);
+  shadow.note(access.action, order_.now());
+  if (shadow.async || (is_shared && order_.has_clusters())) [[unlikely]] {
+    has_found_ = async_.finds_race(access);
+    if (has_found_) return;
+  }
 
   const auto of_lane_0 =
       AccessRecord::of(order_.now(), access.place.thread(0), access.place.line, strength_of(access, order_),
                        access.action != Action::load, access.trusts_warp);
   if (is_shared ? defers(access, of_lane_0) : records_first_use(access, of_lane_0)) return;
-  Visit visit{region, access.width, access.ordering,
-              AccessRecord::first_at(order_.horizon(region.label.space))};
+  Visit visit{region, access.width, access.ordering, AccessRecord::first_at(order_.horizon(region))};
   record_lanes(visit, access.offsets, access.lanes, access.is_contiguous, of_lane_0);
+}
+
+void RaceDetector::on_async_access(const Access& access) {
+  if (access.action != Action::load && access.region.label.space == Space::shared) {
+    shadow_of(access.region)
+        .deferred.meet_async_write(
+            access, order_.horizon(access.region),
+            [&](const DeferredReads::Read& read) { record_deferred(access.region, read); });
+  }
+  has_found_ = async_.finds_race(access);
+}
+
+void RaceDetector::on_block_end(uint64_t block) {
+  async_.end_block(block, !has_found_);
+  order_.end_block(block);
 }
 
 void RaceDetector::on_transfer(const Transfer& transfer) {
   if (diagnostics.work()->is_alone || has_found_) return;
   const Region& region = transfer.region;
-  Visit visit{region, 0, {}, AccessRecord::first_at(order_.horizon(region.label.space))};
+  shadow_of(region).note(transfer.action, order_.now());
+  has_found_ = async_.finds_race(transfer);
+  Visit visit{region, 0, {}, AccessRecord::first_at(order_.horizon(region))};
   const auto fresh =
       AccessRecord::of(order_.now(), 0, no_line, Strength::plain, transfer.action != Action::load, false);
   for (uint64_t begin = transfer.offset, end = begin + transfer.bytes; begin < end;) {
@@ -121,18 +132,20 @@ bool RaceDetector::records_first_use(const Access& access, AccessRecord of_lane_
   const size_t row = (offset % ShadowMemory::page_bytes >> shift) / warp_size;
   const uint64_t latest =
       std::max({cells->writes[row].bits, cells->first[row].bits, cells->second[row].bits});
-  if (latest >= AccessRecord::first_at(order_.horizon(Space::global))) return false;
+  if (latest >= AccessRecord::first_at(order_.horizon(access.region))) return false;
   (of_lane_0.writes() ? cells->writes : cells->first)[row] = of_lane_0;
   return true;
 }
 
 bool RaceDetector::defers(const Access& access, AccessRecord of_lane_0) {
-  const Time last_barrier = order_.horizon(Space::shared);
   return shadow_of(access.region)
-      .deferred.add(access, of_lane_0, last_barrier, [&](const DeferredReads::Read& read) {
-        Visit visit{access.region, read.width, {}, AccessRecord::first_at(last_barrier)};
-        record_lanes(visit, read.offsets, read.lanes, read.is_contiguous, read.of_lane_0);
-      });
+      .deferred.add(access, of_lane_0, order_.horizon(access.region),
+                    [&](const DeferredReads::Read& read) { record_deferred(access.region, read); });
+}
+
+void RaceDetector::record_deferred(const Region& region, const DeferredReads::Read& read) {
+  Visit visit{region, read.width, {}, AccessRecord::first_at(order_.horizon(region))};
+  record_lanes(visit, read.offsets, read.lanes, read.is_contiguous, read.of_lane_0);
 }
 
 template <class Offset>
@@ -241,7 +254,7 @@ void RaceDetector::record(const Visit& visit, size_t cell, AccessRecord fresh) {
 }
 
 bool RaceDetector::are_in_one_block(const Visit& visit, AccessRecord old, AccessRecord fresh) const {
-  return visit.region.label.space == Space::shared ||
+  return (visit.region.label.space == Space::shared && !order_.has_clusters()) ||
          order_.runner_at(old.time()) == order_.runner_at(fresh.time());
 }
 

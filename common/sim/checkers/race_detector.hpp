@@ -2,9 +2,10 @@
 /// Finds data races: two accesses to one place, one of them a write, that happens_before.hpp does not order.
 #pragma once
 
+#include "sim/checkers/async_races.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/race_finding.hpp"
-#include "sim/checkers/shadow_memory.hpp"
+#include "sim/checkers/region_shadow.hpp"
 
 namespace warpschool::sim {
 
@@ -28,7 +29,7 @@ class RaceDetector : public RaceReporter {
   void on_free_in_stream(const Region& region) override;
 
   void on_block_run(uint64_t block) override { order_.run_block(block); }
-  void on_block_end(uint64_t block) override { order_.end_block(block); }
+  void on_block_end(uint64_t block) override;
   void on_barrier(const Place& /*place*/) override { order_.pass_barrier(); }
   void on_warp_sync(const Place& place, LaneMask lanes, bool is_whole_warp) override {
     order_.sync_warp(place.warp, lanes, is_whole_warp);
@@ -44,12 +45,36 @@ class RaceDetector : public RaceReporter {
   void on_wait(const Place& place, LaneMask lanes, SyncObject object) override {
     order_.wait(place.warp, lanes, object);
   }
+  void on_relaxed_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    order_.arrive_relaxed(place.warp, lanes, object);
+  }
+  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    order_.wait_relaxed(place.warp, lanes, object);
+  }
+  void on_proxy_fence(const Place& place, LaneMask lanes, ProxyFence fence) override {
+    async_.order.fence_proxy(place.warp, lanes, fence);
+  }
+  void on_async_issue(const Place& /*place*/, LaneMask /*lanes*/, Agent /*agent*/) override {
+    async_.order.issue();
+  }
+  void on_complete_tx(const Place& /*place*/, Agent agent, SyncObject object, uint32_t /*bytes*/) override {
+    async_.order.complete_tx(agent, object);
+  }
+  void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    async_.order.arrive_copies(place.warp, lanes, object);
+  }
+  void on_commit_group(const Place& place, LaneMask lanes, GroupKind kind) override {
+    async_.order.commit(place.warp, lanes, kind);
+  }
+  void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override {
+    async_.order.wait(place.warp, lanes, kind, pending);
+  }
 
  private:
-  struct RegionShadow;
   struct Visit;
 
-  static RegionShadow& shadow_of(const Region& region);
+  void on_async_access(const Access& access);
+  void record_deferred(const Region& region, const DeferredReads::Read& read);
   [[gnu::always_inline]] inline bool records_first_use(const Access& access, AccessRecord of_lane_0);
   bool defers(const Access& access, AccessRecord of_lane_0);
   template <class Offset>
@@ -68,6 +93,7 @@ class RaceDetector : public RaceReporter {
 
   HappensBefore order_;
   ShadowMemory::Clock clock_;
+  AsyncRaces async_{diagnostics, order_, clock_};
   bool runs_ahead_ = false;  ///< It is a block observer, and looks only at shared memory.
   bool has_found_ = false;   ///< In the running work.
   bool has_warned_ = false;  ///< Likewise.

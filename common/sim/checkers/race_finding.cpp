@@ -92,6 +92,12 @@ std::string advice_for(const RaceDetails& race) {
         "an event or cudaStreamSynchronize.",
         outcome);
   }
+  if (earlier.block != later.block && race.memory.space == Space::shared) {
+    return fmt::format(
+        "The two are in different blocks of a cluster, which __syncthreads() cannot order, so {}. Put "
+        "cluster.sync() between them. An arrival with .relaxed orders nothing without a fence before it.",
+        outcome);
+  }
   if (earlier.block != later.block) {
     return fmt::format(
         "Blocks run in any order and __syncthreads() cannot order them, so {}. Give each block a place of "

@@ -53,6 +53,21 @@ class Stops : public Checker {
         return {Kind::timeout, "a named barrier can never complete", at(stop.detail),
                 "Every other thread of the block has exited or waits too. The count must be that of all "
                 "threads that arrive or wait, in whole warps, and each of them must name the same barrier."};
+      case Stop::Reason::incomplete_cluster_barrier:
+        return {Kind::timeout, "a cluster barrier can never complete", at(stop.detail),
+                "Every thread of the cluster that has not exited must arrive once, and then wait, before any "
+                "goes on. Is cluster.sync() under a condition on which the threads or the blocks disagree?"};
+      case Stop::Reason::bad_cluster_rank:
+        return {
+            Kind::bad_pointer, "a block outside the cluster is named", at(stop.detail),
+            "A rank counts the blocks of one cluster from 0, and is not blockIdx. Was the kernel launched "
+            "with the cluster size that it expects?"};
+      case Stop::Reason::bad_source_size:
+        return {Kind::out_of_bounds, "a `cp.async` has a source that is larger than its destination",
+                at(stop.detail),
+                "The source's size says how many of the copy's bytes are read, and the rest become zeros. "
+                "Clamp it to "
+                "between 0 and the size of the copy."};
       case Stop::Reason::deadlock:
         return {
             Kind::timeout, "a thread waits for something that never comes",

@@ -76,7 +76,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     Configuration wanted{config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream,
                          call.line};
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-      if (attribute.id == cudaLaunchAttributeClusterDimension) throw Unsupported("thread-block clusters");
+      if (attribute.id == cudaLaunchAttributeClusterDimension)
+        wanted.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
       if (attribute.id == cudaLaunchAttributeCooperative)
         wanted.is_cooperative = attribute.val.cooperative != 0;
     }
@@ -96,6 +97,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
                                                        : spec().registers_per_sm / spec().threads_per_block;
     attributes.ptxVersion = kernel.unit->module.architecture;
     attributes.binaryVersion = spec().compute_capability;
+    const Dim3 cluster = limits_of(kernel).cluster.value_or(Dim3{0, 0, 0});
+    attributes.clusterDimMustBeSet = kernel.syntax->needs_clusters ? 1 : 0;
+    attributes.requiredClusterWidth = static_cast<int>(cluster.x);
+    attributes.requiredClusterHeight = static_cast<int>(cluster.y);
+    attributes.requiredClusterDepth = static_cast<int>(cluster.z);
+    attributes.nonPortableClusterSizeAllowed = limits_of(kernel).allows_large_clusters ? 1 : 0;
     give(result, attributes);
   });
 }
@@ -107,6 +114,16 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
                   "the attribute is unknown");
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
       require(value >= cudaSharedmemCarveoutDefault && value <= 100, "the carveout is a percentage");
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+      limits.allows_large_clusters = value != 0;
+    if (attribute >= cudaFuncAttributeRequiredClusterWidth &&
+        attribute <= cudaFuncAttributeRequiredClusterDepth) {
+      require(kernel_at(function).syntax->cluster.empty(), "the kernel's __cluster_dims__ cannot be changed");
+      require(value >= 0, "the size is negative");
+      Dim3& size = limits.cluster ? *limits.cluster : limits.cluster.emplace(Dim3{0, 0, 0});
+      *std::array{&size.x, &size.y, &size.z}[attribute - cudaFuncAttributeRequiredClusterWidth] = value;
+      if (size.x == 0 && size.y == 0 && size.z == 0) limits.cluster.reset();
+    }
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(value >= 0 && limits.static_shared_bytes + value <= spec().opt_in_shared_bytes(),
             fmt::format("a block of this card can have {} KiB of shared memory in all",

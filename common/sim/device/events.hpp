@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/device/agents.hpp"
 #include "sim/device/lanes.hpp"
 #include "sim/device/region.hpp"
 
@@ -41,7 +42,8 @@ struct Work {
   std::string symbol;               ///< For a kernel: its mangled name.
   size_t dynamic_shared_bytes = 0;  ///< For a kernel: for each block.
   bool may_talk_to_host =
-      false;  ///< It is a kernel with accesses that include the host, and there is host memory.
+      false;     ///< It is a kernel with accesses that include the host, and there is host memory.
+  Dim3 cluster;  ///< For a kernel: the blocks in each of its thread block clusters.
 
   WorkNumber number = 0;   ///< Its own.
   WorkNumber horizon = 0;  ///< All work with a lower number must finish before it starts.
@@ -83,6 +85,7 @@ struct Ordering {
   bool bypasses_l1 = false;    ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
   bool starts_cas_loop = false;  ///< A plain load of what a compare-and-swap will then check.
   bool is_update = false;  ///< A volatile store of a value that was computed from a load of the same address.
+  bool is_on_mbarrier = false;  ///< An operation on an mbarrier: a store to make or end one, and else a load.
 };
 
 /// One instruction's access to one region, by up to 32 lanes. It is in bounds, and about to happen.
@@ -98,15 +101,63 @@ struct Access {
   bool trusts_warp = false;
   bool continues = false;      ///< Other lanes of this instruction touched another region just before.
   bool is_contiguous = false;  ///< All 32 lanes take part, and each starts where the one before ends.
+  /// Who makes it. A bulk copy or a product has one lane, and a range of any length as its `width`.
+  Agent agent = Agent::thread;
 
   /// Whether it may poll or set a flag of the host's.
   [[nodiscard]] bool talks_to_host() const { return ordering.includes_host && region.is_on_host(); }
 };
 
-/// Something at which some threads of a block arrive and others wait, such as a named barrier. What a thread
-/// did before it arrived in one phase comes before what another does once it has waited for that phase's end.
+/// Something at which threads arrive and wait: a named barrier, an mbarrier or a cluster's barrier. What a
+/// thread did before it arrived in one phase comes before what another does once it has waited for that
+/// phase's end.
 struct SyncObject {
-  uint64_t id = 0;  ///< Within its block.
+  static constexpr uint64_t cluster_barrier = 16;  ///< The ids below this are those of the named barriers.
+  static constexpr uint64_t first_mbarrier = 32;   ///< An mbarrier's id is this plus its shared address.
+
+  uint64_t id = 0;     ///< Within its block.
+  uint64_t block = 0;  ///< The block that has it. A cluster's barrier is its first block's.
+};
+
+/// The memory for which `fence.proxy.async` orders a thread's accesses with those of the async proxy.
+struct ProxyFence {
+  bool covers_shared = true;  ///< Shared memory.
+  bool covers_global = true;  ///< All other memory.
+};
+
+/// An mbarrier: a phase ends once all its arrivals have come, and all the bytes that it was told to expect.
+struct Mbarrier {
+  uint64_t phase = 0;               ///< How many have ended.
+  int64_t expected_arrivals = 0;    ///< In each phase.
+  int64_t pending_arrivals = 0;     ///< Still to come in this one.
+  int64_t expected_bytes = 0;       ///< In this phase so far.
+  int64_t arrived_bytes = 0;        ///< Likewise.
+  LineId initialized_at = no_line;  ///< Its `mbarrier.init`.
+  LineId expected_at = no_line;     ///< This phase's last `expect_tx`.
+  LineId copied_at = no_line;       ///< The last copy that has completed on this phase.
+  bool has_copies = false;          ///< Whether any has.
+  bool hides_last_phase = false;    ///< Copies have ended the last phase, and no thread has tested it yet.
+};
+
+/// A wrong use of an mbarrier.
+struct MbarrierFault {
+  /// What is wrong.
+  enum class Reason {
+    uninitialized,  ///< It has not been initialised, or has been invalidated or overwritten since.
+    misplaced,      ///< It is not in shared memory, or is another block's and the operation needs its own.
+    bad_count,      ///< `count` is outside what an mbarrier can hold.
+    too_many_arrivals,  ///< `count` arrivals come, which is more than are pending.
+    too_many_bytes,     ///< All arrivals have come, and more bytes than were expected.
+    never_completes,    ///< The actor waits for it, and no thread is left that could end the phase.
+  };
+
+  Reason reason;        ///< What is wrong.
+  Place place;          ///< Where the thread is.
+  int lane;             ///< Which thread of that warp.
+  const Label& memory;  ///< What holds the mbarrier.
+  uint64_t offset;      ///< Where in it.
+  Mbarrier state;       ///< As it is now.
+  int64_t count = 0;    ///< See Reason.
 };
 
 /// What a shuffle has passed between a warp's lanes.
@@ -188,6 +239,7 @@ struct BadAccess {
   size_t width;                     ///< In bytes; 0 when unknown.
   const Region* region;             ///< The region that it was meant for, if any.
   bool may_be_signed_byte = false;  ///< The code that formed the address widens a signed byte somewhere.
+  size_t alignment = width;         ///< What its address must be a multiple of.
 };
 
 /// A subscript that lies outside its dimension, in an access that still lies inside the array.
@@ -271,6 +323,9 @@ struct Stop {
     budget_spent,
     deadlock,
     incomplete_barrier,
+    incomplete_cluster_barrier,
+    bad_cluster_rank,
+    bad_source_size,
     unsupported
   };
 
@@ -378,12 +433,28 @@ class Observer {
   virtual void on_warp_sync(const Place&, LaneMask, bool /*is_whole_warp*/) {}
   /// These lanes run a fence.
   virtual void on_fence(const Place&, LaneMask, const Ordering&) {}
-  /// These lanes arrive at an object of their block.
+  /// These lanes run `fence.proxy.async`.
+  virtual void on_proxy_fence(const Place&, LaneMask, ProxyFence) {}
+  /// These lanes arrive at an object of their cluster.
   virtual void on_arrive(const Place&, LaneMask, SyncObject) {}
+  /// They arrive with `.relaxed`, which releases only what came before their last fence.
+  virtual void on_relaxed_arrive(const Place&, LaneMask, SyncObject) {}
   /// All that an object was waiting for has arrived, and its next phase begins.
   virtual void on_phase_end(SyncObject) {}
   /// These lanes have waited for the end of an object's last phase.
   virtual void on_wait(const Place&, LaneMask, SyncObject) {}
+  /// They have waited with `.relaxed`, which acquires nothing until their next fence.
+  virtual void on_relaxed_wait(const Place&, LaneMask, SyncObject) {}
+  /// Each of these lanes issues an asynchronous operation. Its accesses follow.
+  virtual void on_async_issue(const Place&, LaneMask, Agent) {}
+  /// The operation that was issued last will have brought so many bytes when this mbarrier's phase ends.
+  virtual void on_complete_tx(const Place&, Agent, SyncObject, uint32_t /*bytes*/) {}
+  /// Each `cp.async` that these lanes have issued will have completed when this mbarrier's phase ends.
+  virtual void on_copies_arrive(const Place&, LaneMask, SyncObject) {}
+  /// These lanes close a group of asynchronous operations.
+  virtual void on_commit_group(const Place&, LaneMask, GroupKind) {}
+  /// These lanes wait for all their groups but the newest few.
+  virtual void on_wait_for_groups(const Place&, LaneMask, GroupKind, uint32_t /*pending*/) {}
   /// These lanes have run a shuffle.
   virtual void on_shuffle(const Place&, LaneMask) {}
   /// What that shuffle has passed. Only for Detail::instructions.
@@ -405,6 +476,8 @@ class Observer {
   virtual void on_barrier_mismatch(const Actor&, const Actor&) {}
   /// A texture or a surface is misused. A mere warning lets the kernel go on.
   virtual void on_texture_fault(const TextureFault&) {}
+  /// An mbarrier is used wrongly.
+  virtual void on_mbarrier_fault(const MbarrierFault&) {}
   /// A mask is wrong.
   virtual void on_mask_fault(const MaskFault&) {}
   /// A matrix cannot be loaded or stored.

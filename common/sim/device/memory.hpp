@@ -49,6 +49,20 @@ constexpr Provenance provenance_of_pointer(uint64_t address) {
   return static_cast<Provenance>(address >> 33);
 }
 
+/// The most blocks that a cluster can have.
+inline constexpr uint32_t largest_cluster = 16;
+/// In an address of another block's shared memory, the bits from this one on hold that block's rank plus 1.
+inline constexpr int rank_shift = 24;
+/// What those bits are for a rank that the cluster does not have.
+inline constexpr uint32_t no_rank_bits = 0x7f;
+/// Those bits of a shared address or generic pointer; 0 for the block's own memory, or if they name no rank.
+constexpr uint32_t rank_bits_of(uint64_t address) {
+  const uint32_t bits = static_cast<uint32_t>(address) >> rank_shift;
+  return bits <= largest_cluster ? bits : 0;
+}
+/// The address of the same place in the block's own shared memory.
+constexpr uint64_t without_rank(uint64_t address) { return address - (rank_bits_of(address) << rank_shift); }
+
 /// Every region that is neither shared nor local.
 class Memory {
  public:

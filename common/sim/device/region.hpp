@@ -74,6 +74,7 @@ class Region {
   size_t size;                     ///< In bytes, guard bands included.
   uint64_t address = 0;            ///< Of its first byte, as a generic pointer.
   uint8_t* data = nullptr;         ///< Its bytes.
+  uint64_t owner = 0;              ///< For shared memory: the block that has it now.
   Role role = Role::none;          ///< Set by a test harness.
   bool is_variable = false;        ///< Declared in the source and not allocated, so it cannot be freed.
   bool owns_host_pages = false;    ///< Its bytes are on host pages that Memory mapped for it alone.

@@ -11,7 +11,7 @@ namespace warpschool::sim {
 namespace {
 
 std::optional<BadAccess::Reason> objection(const Region* region, uint64_t address, size_t width,
-                                           Action action, Space named_space) {
+                                           size_t alignment, Action action, Space named_space) {
   using Reason = BadAccess::Reason;
   if (region == nullptr) return Reason::unmapped;
   if (region->is_freed) return Reason::freed;
@@ -22,7 +22,7 @@ std::optional<BadAccess::Reason> objection(const Region* region, uint64_t addres
   const uint64_t offset = address - region->address;
   // A misplaced vector access often overruns too; its alignment is the cause.
   const bool starts_inside = offset >= region->label.begin && offset < region->label.end;
-  if (starts_inside && (address & (width - 1)) != 0) return Reason::misaligned;
+  if (starts_inside && (address & (alignment - 1)) != 0) return Reason::misaligned;
   if (!starts_inside || width > region->label.end - offset) return Reason::outside;
   if (space == Space::constant && action != Action::load) return Reason::read_only;
   return std::nullopt;
@@ -32,18 +32,6 @@ std::optional<BadAccess::Reason> objection(const Region* region, uint64_t addres
 bool has_widened_signed_byte(const Frame* frame) {
   while (frame != nullptr && !frame->function->widens_signed_bytes) frame = frame->caller;
   return frame != nullptr;
-}
-
-Region& checked_region(Step& step, int lane, uint64_t address, size_t width, Action action) {
-  Region* region = step.executor.region_near(address, step.block, step.warp);
-  if (const auto reason = objection(region, address, width, action, step.instruction->space)) [[unlikely]] {
-    step.executor.device().announce(&Observer::on_bad_access,
-                                    BadAccess{*reason, Actor::in(step.place(), lane), action, address, width,
-                                              region, has_widened_signed_byte(step.path.frame)});
-    throw KernelFault{*reason == BadAccess::Reason::misaligned ? KernelFault::Kind::misaligned_address
-                                                               : KernelFault::Kind::illegal_address};
-  }
-  return *region;
 }
 
 uint64_t generic_address(const Step& step, int lane) {
@@ -56,10 +44,33 @@ uint64_t generic_address(const Step& step, int lane) {
 
 }  // namespace
 
+Bytes find_bytes(Step& step, int lane, uint64_t address, size_t size, size_t alignment, Action action,
+                 Space space) {
+  Region* region = step.executor.region_near(address, step.block, step.warp);
+  if (is_shared_pointer(address) && region != nullptr && region->owner != step.block.number)
+    address = without_rank(address);
+  if (const auto reason = objection(region, address, size, alignment, action, space)) [[unlikely]] {
+    if (is_shared_pointer(address) && (address >> rank_shift & 0xff) == no_rank_bits) {
+      step.lanes = lane_bit(lane);
+      step.stop(Stop::Reason::bad_cluster_rank,
+                "uses an address that was mapped to no rank of its cluster of " +
+                    std::to_string(step.block.cluster->size));
+    }
+    const bool is_misaligned = *reason == BadAccess::Reason::misaligned;
+    step.executor.device().announce(&Observer::on_bad_access,
+                                    BadAccess{*reason, Actor::in(step.place(), lane), action, address, size,
+                                              region, has_widened_signed_byte(step.path.frame), alignment});
+    throw KernelFault{is_misaligned ? KernelFault::Kind::misaligned_address
+                                    : KernelFault::Kind::illegal_address};
+  }
+  return {region, address - region->address, size};
+}
+
 std::pair<Region*, size_t> locate(Step& step, int lane, uint64_t address, size_t width, Action action) {
   if (step.executor.log != nullptr) throw MustRunInOrder();  // No log hears of this access.
-  Region& region = checked_region(step, lane, address, width, action);
-  return {&region, address - region.address + (region.label.space == Space::local ? lane * region.size : 0)};
+  const auto [region, offset, size] =
+      find_bytes(step, lane, address, width, width, action, step.instruction->space);
+  return {region, offset + (region->label.space == Space::local ? lane * region->size : 0)};
 }
 
 /// The first lane is good. Takes along all that are as good in the same region; the rest wait for their turn.
@@ -166,9 +177,10 @@ void Accesses::take_next_region() {
 
 void Accesses::take_any_region() {
   const int first = first_lane(remaining_);
-  const uint64_t address = generic_address(step_, first);
-  region = &checked_region(step_, first, address, width_, action_);
-  take_lanes_like(first, address - region->address);
+  const Bytes bytes = find_bytes(step_, first, generic_address(step_, first), width_, width_, action_,
+                                 step_.instruction->space);
+  region = bytes.region;
+  take_lanes_like(first, bytes.offset);
   if (!region->belongs_to_block()) return use_device_memory();
 
   announce(Detail::all_memory);

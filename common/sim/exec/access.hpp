@@ -44,6 +44,30 @@ class Accesses {
   LaneMask remaining_;
 };
 
+/// Consecutive bytes, all inside one region.
+struct Bytes {
+  Region* region = nullptr;  ///< Which holds them.
+  size_t offset = 0;         ///< Of the first.
+  size_t size = 0;           ///< How many.
+
+  /// The first.
+  [[nodiscard]] uint8_t* data() const { return region->data + offset; }
+  /// Some of them.
+  [[nodiscard]] Bytes part(size_t from, size_t count) const { return {region, offset + from, count}; }
+};
+
+/// Finds some bytes and checks their bounds, but tells no observer of an access.
+/// @param step      The instruction.
+/// @param lane      Whom to blame.
+/// @param address   Of the first byte. In shared memory it may be another block's of the cluster.
+/// @param size      How many bytes; not 0.
+/// @param alignment The power of two that the address must be a multiple of.
+/// @param action    What is going to be done with them.
+/// @param space     Space::global to refuse shared and local memory.
+/// @throws KernelFault
+Bytes find_bytes(Step& step, int lane, uint64_t address, size_t size, size_t alignment, Action action,
+                 Space space = Space::generic);
+
 /// The region in which one lane may touch `width` bytes at a generic address. For built-ins such as printf.
 /// @return The region, and the offset among its stored bytes.
 /// @throws KernelFault

@@ -52,12 +52,13 @@ uint32_t number_of_barrier(const Step& step) {
 }
 
 void complete(Executor& executor, Block& block, uint32_t number) {
+  block.cluster->stalled_rounds = 0;
   const NamedBarrier barrier = std::exchange(block.named_barriers[number], {});
-  executor.device().announce(&Observer::on_phase_end, SyncObject{number});
+  executor.device().announce(&Observer::on_phase_end, SyncObject{number, block.number});
   for_each_lane(barrier.waiting_warps, [&](int warp_number) {
     Warp& warp = block.warps[warp_number];
     const Place place = Step::resume(executor, block, warp, warp.paths.front()).place();
-    executor.device().announce(&Observer::on_wait, place, warp.live, SyncObject{number});
+    executor.device().announce(&Observer::on_wait, place, warp.live, SyncObject{number, block.number});
     warp.wake(Path::State::at_named_barrier);
   });
 }
@@ -84,6 +85,7 @@ void pass_barrier(const Step& first) {
   first.executor.announce(&Observer::on_barrier, first.place());
   for (Warp& warp : block.warps) warp.wake(Path::State::at_barrier);
   block.arrived = block.arrived_true = 0;
+  block.cluster->stalled_rounds = 0;
 }
 
 bool pass_named_barriers(Executor& executor, Block& block) {
@@ -96,7 +98,8 @@ bool pass_named_barriers(Executor& executor, Block& block) {
     NamedBarrier& barrier = block.named_barriers[number];
     if (has_lane(barrier.waiting_warps, warp.number)) continue;
 
-    executor.device().announce(&Observer::on_arrive, step.place(), warp.live, SyncObject{number});
+    executor.device().announce(&Observer::on_arrive, step.place(), warp.live,
+                               SyncObject{number, block.number});
     barrier.arrived += warp_size;  // Whole warps count, however many of their lanes have exited.
     const bool is_complete = barrier.arrived >= operand_of(step, 1);
     if (step.instruction->variant == arrive_only) {

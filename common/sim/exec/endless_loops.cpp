@@ -37,6 +37,7 @@ void visit_state(const Device& device, const std::deque<Block>& blocks, const st
     for (const Region& shared : block.shared) memory(shared, 1);
     for (const Warp& warp : block.warps) {
       value(warp.polls);
+      value(std::array{warp.at_cluster_barrier, warp.past_cluster_barrier});
       value(warp.exchange.values.bits);
       for (const Path& path : warp.paths) {
         value(std::array<uint64_t, 4>{reinterpret_cast<uintptr_t>(path.frame), path.next, path.lanes,

@@ -70,15 +70,21 @@ Block& Executor::start_block(uint64_t number) {
 
   block.number = number;
   block.named_barriers = {};
-  block.has_read_flag = false;
+  block.has_read_flag = block.has_ended_phase = block.has_exited = false;
+  block.mbarriers.clear();
+  block.own_cluster = {{&block}};
+  block.cluster = &block.own_cluster;
   set_special_registers(block, launch, device_state().spec);
-  for (Region& region : block.shared) region.taints.forget();
+  for (Region& region : block.shared) {
+    region.taints.forget();
+    region.owner = number;
+  }
   for (Warp& warp : block.warps) {
     const uint64_t lanes = launch.work.block.count() - warp.number * warp_size;
     warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;
     warp.polls = {};
     warp.copies.clear();
-    warp.returned = 0;
+    warp.returned = warp.at_cluster_barrier = warp.past_cluster_barrier = warp.awaits_mbarrier = 0;
   }
   return block;
 }
@@ -144,7 +150,10 @@ uint64_t Executor::generic_address(uint64_t shared_offset, Provenance provenance
 Region* Executor::region_near(uint64_t address, Block& block, const Warp& warp) {
   if (is_shared_pointer(address)) {
     const size_t entry = layout.entry_for(static_cast<uint32_t>(address), provenance_of_pointer(address));
-    return entry < block.shared.size() ? &block.shared[entry] : nullptr;
+    const uint32_t rank_bits = rank_bits_of(address);
+    Block& owner =
+        rank_bits == 0 || rank_bits > block.cluster->size ? block : *block.cluster->members[rank_bits - 1];
+    return entry < owner.shared.size() ? &owner.shared[entry] : nullptr;
   }
   if (in_window(address, local_window))
     return slot_of(address) < warp.stack.size() ? warp.stack[slot_of(address)] : nullptr;

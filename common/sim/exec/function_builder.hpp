@@ -49,6 +49,9 @@ class FunctionBuilder {
   /// Whether the name is one of the function's registers.
   [[nodiscard]] bool is_register(const std::string& name) const { return body_.registers.contains(name); }
 
+  /// Whether it is one of those, and a predicate.
+  [[nodiscard]] bool is_predicate(const std::string& name) const { return body_.predicates.contains(name); }
+
   /// The function being built.
   [[nodiscard]] Function& function() const { return function_; }
 

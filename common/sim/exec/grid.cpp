@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/exec/scheduler.hpp"
+#include "sim/exec/clusters.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -21,14 +21,13 @@ Grid::Grid(Program& program, const Launch& launch)
     : device_(program.device()),
       launch_(launch),
       layout_(program.shared_layout(*launch.kernel)),
-      schedule_(device_, launch.work.grid.count(), launch.resident_blocks),
+      schedule_(device_, clusters_, resident_),
       executor_(program, launch, *layout_, schedule_) {
   note_progress();
 }
 
 bool Grid::advance() {
-  const uint64_t blocks = launch_.work.grid.count();
-  const bool has_room = started_ < blocks && waiting_.size() < launch_.resident_blocks;
+  const bool has_room = started_ < clusters_ && waiting_.size() < resident_;
   if (const uint64_t finished = waiting_.empty() ? speculation_.run_blocks(started_) : 0; finished != 0) {
     started_ += finished;
     note_progress();
@@ -37,7 +36,7 @@ bool Grid::advance() {
   } else {
     may_have_news_ = resume_blocks();
   }
-  const bool is_unfinished = started_ < blocks || !waiting_.empty();
+  const bool is_unfinished = started_ < clusters_ || !waiting_.empty();
   if (is_unfinished && device_.budget.give_up != nullptr) give_up_if_too_long();
   return is_unfinished;
 }
@@ -47,15 +46,15 @@ bool Grid::advance() {
 void Grid::give_up_if_too_long() {
   const Budget& budget = device_.budget;
   if (device_.is_over_budget() || started_ != 1 || !waiting_.empty()) return;
-  const uint64_t left = launch_.work.grid.count() - 1;
+  const uint64_t left = clusters_ - 1;
   const uint64_t per_block = std::max<uint64_t>(1, device_.instructions - instructions_at_start_);
   const uint64_t affordable = (budget.renewed_at + budget.limit - device_.instructions) / per_block;
   if (left <= std::max(affordable, sampled_blocks)) return;
   for (uint64_t sample = 0; sample < sampled_blocks && !device_.is_over_budget(); ++sample) {
-    Block& block = executor_.start_block(left - left / sampled_blocks * sample);
-    executor_.announce(&Observer::on_block_run, block.number);
-    if (run_block(executor_, block, false) != TurnEnd::finished) break;  // It waits for one that never ran.
-    executor_.end_block(block);
+    Block& block = start_cluster(executor_, left - left / sampled_blocks * sample);
+    if (run_cluster(executor_, *block.cluster, false) != TurnEnd::finished)
+      break;  // It waits for one that never ran.
+    end_cluster(executor_, *block.cluster);
     note_progress();
   }
   budget.give_up();
@@ -67,8 +66,8 @@ bool Grid::start_blocks() {
   const uint64_t end = schedule_.end_of_window(started_);
   do {
     executor_.endless_loops.reset();
-    has_progressed |= give_turn(executor_.start_block(schedule_.block_at(started_++)), !waiting_.empty());
-  } while (started_ < end && !waiting_.empty() && waiting_.size() < launch_.resident_blocks);
+    has_progressed |= give_turn(start_cluster(executor_, schedule_.block_at(started_++)), !waiting_.empty());
+  } while (started_ < end && !waiting_.empty() && waiting_.size() < resident_);
   return has_progressed && started_ == end;
 }
 
@@ -89,10 +88,9 @@ bool Grid::resume_blocks() {
 
 /// Returns whether the block did more than poll.
 bool Grid::give_turn(Block& block, bool others_wait) {
-  executor_.announce(&Observer::on_block_run, block.number);
-  const TurnEnd end = run_block(executor_, block, others_wait);
+  const TurnEnd end = run_cluster(executor_, *block.cluster, others_wait);
   if (end == TurnEnd::finished) {
-    executor_.end_block(block);
+    end_cluster(executor_, *block.cluster);
     note_progress();
     return true;
   }
@@ -100,8 +98,8 @@ bool Grid::give_turn(Block& block, bool others_wait) {
   if (end == TurnEnd::giving_way) return true;
   device_.instructions += cost_of_polling;
   if (device_.is_over_budget() || executor_.endless_loops.has_repeated()) {
-    const bool is_full = started_ < launch_.work.grid.count() && waiting_.size() >= launch_.resident_blocks;
-    stop_deadlocked(executor_, block, is_full ? waiting_.size() : 0);
+    const bool is_full = started_ < clusters_ && waiting_.size() >= resident_;
+    stop_deadlocked(executor_, block, is_full ? waiting_.size() * block.cluster->size : 0);
   }
   return false;
 }

@@ -11,7 +11,7 @@ namespace warpschool::sim {
 ///
 /// Blocks start in the order of the Schedule. Each runs to its end, unless it polls memory for what another
 /// will write, or the schedule preempts it. Then it waits, and as many blocks as the card would hold take
-/// turns.
+/// turns. The blocks of a cluster do all that together, so here the first of them stands for all.
 class Grid {
  public:
   /// Prepares to run the launch, which must outlive this.
@@ -39,6 +39,8 @@ class Grid {
 
   Device& device_;
   const Launch& launch_;
+  uint64_t clusters_ = launch_.work.grid.count() / launch_.work.cluster.count();
+  uint64_t resident_ = launch_.resident_blocks / launch_.work.cluster.count();
   std::shared_ptr<const SharedLayout> layout_;
   Schedule schedule_;
   Executor executor_;

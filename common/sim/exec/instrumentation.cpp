@@ -30,7 +30,7 @@ class Instrumenter {
       note_return(at, out);
     }
     out.push_back(statement);
-    if (statement.opcode == "call") follow_pipeline(at, out);
+    if (statement.opcode == "call" && unit_.module.architecture < 80) follow_pipeline(at, out);
     if (!statement.operands.empty()) results_[statement.operands[0].name] = &statement;
   }
 

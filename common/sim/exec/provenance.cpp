@@ -38,10 +38,12 @@ ProvenanceRule provenance_rule_of(const ptx::Statement& statement) {
   const auto has = [&](std::string_view start) {
     return std::ranges::any_of(statement.modifiers, [&](const auto& one) { return one.starts_with(start); });
   };
-  if (opcode == "ld" || opcode == "ldu" || opcode == "atom" || opcode == "setp") return Rule::none;
+  if (opcode == "ld" || opcode == "ldu" || opcode == "atom" || opcode == "setp" || opcode == "mbarrier" ||
+      opcode == "getctarank")
+    return Rule::none;
   if (opcode == "cvta")
     return !has("shared") ? Rule::none : has("to") ? Rule::from_generic : Rule::to_generic;
-  if (opcode == "mov" || opcode == "cvt") return Rule::copy;
+  if (opcode == "mov" || opcode == "cvt" || opcode == "mapa") return Rule::copy;
   if (opcode == "add" || opcode == "or" || opcode == "xor") return Rule::sum;
   if (opcode == "sub") return Rule::difference;
   if (opcode == "mad") return Rule::multiply_add;

@@ -129,7 +129,8 @@ void run_warp(Executor& executor, Block& block, Warp& warp) {
   if (warp.live != 0 && warp.paths.empty()) {
     run({executor, block, warp, executor.start_warp(warp)});
   } else if (states_in(warp) != just(State::running)) {
-    for (const State state : {State::paused, State::preempted, State::polling}) warp.wake(state);
+    for (const State state : {State::paused, State::preempted, State::polling, State::at_mbarrier})
+      warp.wake(state);
   }
   while (!warp.paths.empty()) {
     const auto due = path_due(warp);
@@ -164,11 +165,14 @@ TurnEnd run_block(Executor& executor, Block& block, bool others_wait) {
     const auto any = [&](State state) { return (states & just(state)) != 0; };
     if (any(State::at_named_barrier) && pass_named_barriers(executor, block)) continue;
     if (any(State::preempted)) return TurnEnd::giving_way;
-    if (any(State::paused)) continue;
+    if (any(State::paused) || (any(State::at_mbarrier) && std::exchange(block.has_ended_phase, false)))
+      continue;
     if (any(State::polling)) {
       executor.announce(&Observer::on_turn_end, first_in(State::polling, executor, block).place());
       return TurnEnd::polling;
     }
+    if (any(State::at_mbarrier)) stop_if_endless(first_in(State::at_mbarrier, executor, block));
+    if (any(State::at_mbarrier) || any(State::at_cluster_barrier)) return TurnEnd::stalled;
     if (any(State::at_collective)) stop_at_collective(first_in(State::at_collective, executor, block));
     if (any(State::at_named_barrier))
       stop_at_named_barrier(first_in(State::at_named_barrier, executor, block));
@@ -183,7 +187,10 @@ TurnEnd run_block(Executor& executor, Block& block, bool others_wait) {
 }
 
 void stop_deadlocked(Executor& executor, Block& block, size_t resident) {
-  first_in(State::polling, executor, block)
+  const auto polls = [](const Warp& warp) { return (states_in(warp) & just(State::polling)) != 0; };
+  Block& polling = **std::ranges::find_if(
+      block.cluster->blocks(), [&](const Block* one) { return std::ranges::any_of(one->warps, polls); });
+  first_in(State::polling, executor, polling)
       .stop(Stop::Reason::deadlock, resident == 0 ? "" : std::to_string(resident));
 }
 

@@ -10,6 +10,7 @@ namespace warpschool::sim {
 enum class TurnEnd {
   finished,   ///< All its threads have exited.
   polling,    ///< It waits for another block.
+  stalled,    ///< It waits at an mbarrier or at its cluster's barrier.
   giving_way  ///< It could go on, but others wait and should have a turn first.
 };
 
@@ -22,7 +23,7 @@ TurnEnd run_block(Executor& executor, Block& block, bool others_wait);
 
 /// Ends the kernel because a block that polls will never be answered.
 /// @param executor     What runs it.
-/// @param block    A block that polls.
+/// @param block    A block of a cluster in which one polls.
 /// @param resident If some blocks have found no room to start: how many fill the card. Otherwise 0.
 [[noreturn]] void stop_deadlocked(Executor& executor, Block& block, size_t resident);
 

@@ -55,7 +55,7 @@ SharedLayout::SharedLayout(Program& program, Function& kernel) {
 size_t SharedLayout::entry_for(uint32_t offset, Provenance provenance) const {
   if (provenance != no_provenance && provenance != mixed_provenance && provenance <= entries.size())
     return provenance - 1;
-  const auto after = std::ranges::upper_bound(entries, offset, {}, &Entry::offset);
+  const auto after = std::ranges::upper_bound(entries, without_rank(offset), {}, &Entry::offset);
   return after == entries.begin() ? entries.size() : after - entries.begin() - 1;
 }
 

@@ -20,9 +20,37 @@ auto warp_register_values(Dim3 thread, int warp, int lane) {
 }
 
 // Cooperative groups find a grid's barrier through %envreg1 and %envreg2.
-constexpr auto block_register_names = std::to_array<std::string_view>(
-    {"%ctaid.x", "%ctaid.y", "%ctaid.z", "%smid", "%ntid.x", "%ntid.y", "%ntid.z", "%nctaid.x", "%nctaid.y",
-     "%nctaid.z", "%nsmid", "%nwarpid", "%dynamic_smem_size", "%envreg1", "%envreg2", "WARP_SZ"});
+constexpr auto block_register_names = std::to_array<std::string_view>({"%ctaid.x",
+                                                                       "%ctaid.y",
+                                                                       "%ctaid.z",
+                                                                       "%smid",
+                                                                       "%ntid.x",
+                                                                       "%ntid.y",
+                                                                       "%ntid.z",
+                                                                       "%nctaid.x",
+                                                                       "%nctaid.y",
+                                                                       "%nctaid.z",
+                                                                       "%nsmid",
+                                                                       "%nwarpid",
+                                                                       "%dynamic_smem_size",
+                                                                       "%envreg1",
+                                                                       "%envreg2",
+                                                                       "WARP_SZ",
+                                                                       "%clusterid.x",
+                                                                       "%clusterid.y",
+                                                                       "%clusterid.z",
+                                                                       "%nclusterid.x",
+                                                                       "%nclusterid.y",
+                                                                       "%nclusterid.z",
+                                                                       "%cluster_ctaid.x",
+                                                                       "%cluster_ctaid.y",
+                                                                       "%cluster_ctaid.z",
+                                                                       "%cluster_nctaid.x",
+                                                                       "%cluster_nctaid.y",
+                                                                       "%cluster_nctaid.z",
+                                                                       "%cluster_ctarank",
+                                                                       "%cluster_nctarank",
+                                                                       "%is_explicit_cluster"});
 
 auto block_register_values(uint64_t number, const Launch& launch, const DeviceSpec& spec) {
   const uint64_t sms = spec.sm_count;
@@ -30,9 +58,39 @@ auto block_register_values(uint64_t number, const Launch& launch, const DeviceSp
   const Dim3 block = launch.work.block;
   const Dim3 grid = launch.work.grid;
   const Dim3 index = grid.index_of(number);
-  return std::to_array<uint64_t>({index.x, index.y, index.z, number % sms, block.x, block.y, block.z, grid.x,
-                                  grid.y, grid.z, sms, warps_per_sm, launch.work.dynamic_shared_bytes,
-                                  launch.grid_barrier >> 32, launch.grid_barrier & UINT32_MAX, warp_size});
+  const Dim3 cluster = launch.work.cluster;
+  const Dim3 place{index.x % cluster.x, index.y % cluster.y, index.z % cluster.z};
+  return std::to_array<uint64_t>({index.x,
+                                  index.y,
+                                  index.z,
+                                  number % sms,
+                                  block.x,
+                                  block.y,
+                                  block.z,
+                                  grid.x,
+                                  grid.y,
+                                  grid.z,
+                                  sms,
+                                  warps_per_sm,
+                                  launch.work.dynamic_shared_bytes,
+                                  launch.grid_barrier >> 32,
+                                  launch.grid_barrier & UINT32_MAX,
+                                  warp_size,
+                                  index.x / cluster.x,
+                                  index.y / cluster.y,
+                                  index.z / cluster.z,
+                                  grid.x / cluster.x,
+                                  grid.y / cluster.y,
+                                  grid.z / cluster.z,
+                                  place.x,
+                                  place.y,
+                                  place.z,
+                                  cluster.x,
+                                  cluster.y,
+                                  cluster.z,
+                                  (place.z * cluster.y + place.y) * cluster.x + place.x,
+                                  cluster.count(),
+                                  launch.has_explicit_clusters});
 }
 
 uint64_t value_of(const Argument& argument, const Launch& launch) {

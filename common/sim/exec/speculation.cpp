@@ -63,7 +63,8 @@ Speculation::Speculation(Executor& in_order)
     : in_order_(in_order),
       device_(in_order.device()),
       instructions_at_start_(device_.instructions),
-      is_possible_(host_threads() > 1 && in_order.listening_to(Detail::instructions).empty()) {}
+      is_possible_(host_threads() > 1 && in_order.launch.work.cluster.count() == 1 &&
+                   in_order.listening_to(Detail::instructions).empty()) {}
 
 Speculation::~Speculation() = default;
 

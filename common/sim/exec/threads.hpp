@@ -2,6 +2,9 @@
 /// The state of running threads: frames, paths, warps and blocks.
 #pragma once
 
+#include <map>
+#include <span>
+
 #include "sim/exec/function.hpp"
 
 namespace warpschool::sim {
@@ -31,6 +34,9 @@ struct Path {
     at_collective,     ///< They wait for the lanes that a shuffle, vote or `__syncwarp` names.
     at_barrier,        ///< They wait for the whole block.
     at_named_barrier,  ///< They wait for some warps of the block.
+    at_mbarrier,       ///< They have just found that an mbarrier's phase has not ended, so others should run
+                       ///< first.
+    at_cluster_barrier,  ///< They wait for the whole cluster.
   };
 
   Frame* frame = nullptr;        ///< Their frame.
@@ -68,6 +74,12 @@ struct Warp {
   std::vector<Region*> stack;       ///< The local variable in each slot of the local window, or null.
   Exchange exchange;                ///< For shuffles and votes.
   std::array<uint64_t, 8> polls{};  ///< Hashes of what recent atomic and volatile reads saw.
+  LaneMask at_cluster_barrier = 0;  ///< The lanes that have arrived in that barrier's current phase.
+  LaneMask past_cluster_barrier =
+      0;                         ///< Those that arrived in its last phase, and have yet to wait for that.
+  LaneMask awaits_mbarrier = 0;  ///< The lanes whose last test of an mbarrier failed.
+  PerLane<uint32_t> awaited_mbarriers{};  ///< For those: its shared address.
+  PerLane<LineId> awaited_at{};           ///< And the line of the test.
 
   // The rest is only for a `-G` build; see instrumentation.hpp.
   std::vector<PendingCopy> copies;  ///< In the order in which they began.
@@ -106,6 +118,20 @@ struct NamedBarrier {
   uint32_t waiting_warps = 0;  ///< Bit i is set if warp i has come and waits.
 };
 
+struct Block;
+
+/// Blocks that are resident together, and can reach each other's shared memory. Without clusters, each block
+/// is one.
+struct Cluster {
+  std::array<Block*, largest_cluster> members{};  ///< By rank.
+  uint32_t size = 1;                              ///< How many.
+  uint32_t stalled_rounds =
+      0;  ///< How often in a row its threads have done nothing but test mbarriers in vain.
+
+  /// Its blocks, by rank.
+  [[nodiscard]] std::span<Block* const> blocks() const { return {members.data(), size}; }
+};
+
 /// One block of a launch.
 struct Block {
   uint64_t number = 0;                          ///< Counted through the grid, x fastest.
@@ -116,6 +142,12 @@ struct Block {
   bool has_read_flag = false;  ///< An atomic or volatile load has run since its last barrier.
   int arrived = 0;             ///< At a barrier that counts: how many threads have come.
   int arrived_true = 0;        ///< How many of them brought a true predicate.
+
+  std::map<uint32_t, Mbarrier> mbarriers;  ///< By shared address. Each is mirrored in its eight bytes.
+  bool has_ended_phase = false;            ///< One of them has since the block's warps last took their turns.
+  bool has_exited = false;     ///< All its threads have. It stays until the rest of its cluster has too.
+  Cluster* cluster = nullptr;  ///< The `own_cluster` of the block with rank 0.
+  Cluster own_cluster;         ///< See `cluster`.
 };
 
 }  // namespace warpschool::sim

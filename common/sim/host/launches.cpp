@@ -55,6 +55,43 @@ void check(const Launch& launch, const KernelLimits& limits) {
   }
 }
 
+std::string shape_of(Dim3 size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
+
+/// Gives the launch the clusters that it or its kernel asks for.
+void form_clusters(Launch& launch, const KernelLimits& limits, std::optional<Dim3> wanted) {
+  const auto refuse = [](const std::string& explanation) {
+    refuse_launch(cudaErrorInvalidClusterSize, explanation);
+  };
+  if (wanted && wanted->x == 0 && wanted->y == 0 && wanted->z == 0) wanted.reset();
+  if (wanted && limits.cluster && shape_of(*wanted) != shape_of(*limits.cluster))
+    refuse(fmt::format("it asks for clusters of {} blocks, and the kernel requires {}", shape_of(*wanted),
+                       shape_of(*limits.cluster)));
+  if (!wanted) wanted = limits.cluster;
+  if (!wanted && launch.kernel->syntax->needs_clusters)
+    refuse("the kernel requires clusters, and nothing gives their size");
+  if (!wanted) return;
+
+  const Dim3 grid = launch.work.grid;
+  const Dim3 size = *wanted;
+  if (spec().blocks_per_cluster == 0 && size.count() != 1)
+    refuse("thread block clusters need compute capability 9.0");
+  const uint64_t most = std::max(
+      1, limits.allows_large_clusters ? spec().opt_in_blocks_per_cluster : spec().blocks_per_cluster);
+  if (size.count() == 0 || size.count() > most) {
+    refuse(fmt::format(
+        "a cluster of {} has {} blocks, and must have 1 to {}{}", shape_of(size), size.count(), most,
+        limits.allows_large_clusters ? "" : " without cudaFuncAttributeNonPortableClusterSizeAllowed"));
+  }
+  if (const uint64_t bound = launch.kernel->syntax->max_cluster_blocks; bound != 0 && size.count() > bound)
+    refuse(fmt::format("a cluster has {} blocks, and the kernel's __launch_bounds__ allow {}", size.count(),
+                       bound));
+  if (grid.x % size.x != 0 || grid.y % size.y != 0 || grid.z % size.z != 0)
+    refuse(fmt::format("a grid of {} blocks cannot be divided into clusters of {}", shape_of(grid),
+                       shape_of(size)));
+  launch.work.cluster = size;
+  launch.has_explicit_clusters = true;
+}
+
 }  // namespace
 
 KernelLimits& limits_of(Function& kernel) {
@@ -65,6 +102,10 @@ KernelLimits& limits_of(Function& kernel) {
                       spec().shared_bytes_per_block - std::min(shared_bytes, spec().shared_bytes_per_block)};
   if (kernel.syntax->max_threads != 0)
     limits.most_threads = std::min(limits.most_threads, kernel.syntax->max_threads);
+  if (std::vector<uint32_t> size = kernel.syntax->cluster; !size.empty()) {
+    size.resize(3, 1);
+    limits.cluster = {size[0], size[1], size[2]};
+  }
   for (const Function* function : runtime().program.reachable_from(kernel))
     limits.may_use_host_flags |= function->may_use_host_flags;
   return known[&kernel] = limits;
@@ -85,6 +126,7 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
                .dynamic_shared_bytes = wanted.shared_bytes,
                .may_talk_to_host = limits.may_use_host_flags && runtime().device.memory.has_host_regions()}};
   check(launch, limits);
+  form_clusters(launch, limits, wanted.cluster);
   launch.resident_blocks =
       spec().sm_count * spec().resident_blocks(launch.work.block.count(),
                                                limits.static_shared_bytes + wanted.shared_bytes,

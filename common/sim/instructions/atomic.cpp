@@ -76,6 +76,8 @@ void fence(Step& step) {
 
 Handler decode_fence(Decoder& decoder) {
   take_ordering(decoder, Scope::device);
+  // These narrow a fence to some of the accesses before it. It is taken to order them all.
+  decoder.take_one_of({"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
   Ordering& ordering = decoder.instruction.ordering;
   if (!ordering.releases && !ordering.acquires) ordering.releases = ordering.acquires = true;
   decoder.instruction.has_effect = true;

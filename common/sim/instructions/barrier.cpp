@@ -61,6 +61,7 @@ Handler decode_barrier(Decoder& decoder) {
     return join_collective;
   }
 
+  if (decoder.take("cluster")) return nullptr;
   decoder.take("cta");
   if (decoder.take("aligned") || decoder.statement.opcode == "bar") instruction.variant = aligned_barrier;
   const bool tallies = decoder.take("red");

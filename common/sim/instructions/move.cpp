@@ -79,7 +79,7 @@ void generic_to_shared(Step& step) {
 
 Handler decode_convert_address(Decoder& decoder) {
   const bool is_from_generic = decoder.take("to");
-  if (decoder.take_one_of({"shared", "shared::cta"}))
+  if (decoder.take_one_of({"shared", "shared::cta", "shared::cluster"}))
     return decoder.plain(is_from_generic ? generic_to_shared : shared_to_generic);
   if (decoder.take("local")) {
     decoder.instruction.offset = is_from_generic ? 0 - local_window : local_window;
@@ -90,10 +90,15 @@ Handler decode_convert_address(Decoder& decoder) {
   return decoder.plain(move);
 }
 
+/// Instruction::variant of `isspacep.shared::cluster`.
+constexpr uint32_t in_any_block = 1;
+
 void is_in_space(Step& step) {
   propagate_taints(step);
   compute_lanes<uint64_t>(step, [&](uint64_t address) {
-    if (is_shared_pointer(address)) return step.instruction->space == Space::shared;
+    if (is_shared_pointer(address))
+      return step.instruction->space == Space::shared &&
+             (step.instruction->variant == in_any_block || rank_bits_of(address) == 0);
     if (in_window(address, local_window)) return step.instruction->space == Space::local;
     const Region* region = step.executor.region_near(address, step.block, step.warp);
     const bool is_constant = region != nullptr && region->label.space == Space::constant;
@@ -102,9 +107,12 @@ void is_in_space(Step& step) {
 }
 
 Handler decode_is_in_space(Decoder& decoder) {
-  const auto space = decoder.take_one_of({"global", "const", "shared", "local"});
+  const auto space =
+      decoder.take_one_of({"global", "const", "local", "shared", "shared::cta", "shared::cluster"});
   if (!space) return nullptr;
-  decoder.instruction.space = std::array{Space::global, Space::constant, Space::shared, Space::local}[*space];
+  decoder.instruction.space =
+      std::array{Space::global, Space::constant, Space::local, Space::shared}[std::min(*space, 3U)];
+  if (*space == 5) decoder.instruction.variant = in_any_block;
   return decoder.plain(is_in_space);
 }
 

@@ -72,16 +72,21 @@ class BodyParser {
 
   /// Reads `.reg .b32 a, b;` or `.reg .b32 %r<3>;`, which declares %r0, %r1 and %r2.
   void parse_registers() {
-    while (lexer_.peek().starts_with('.')) lexer_.take();
+    bool are_predicates = false;
+    while (lexer_.peek().starts_with('.')) are_predicates |= lexer_.take().ends_with(".pred");
+    const auto add = [&](const std::string& name) {
+      const std::string& unique = *body_.registers.insert(declare(name)).first;
+      if (are_predicates) body_.predicates.insert(unique);
+    };
     do {
       const std::string name(lexer_.take_word());
       if (lexer_.accept("<")) {
         const size_t count = parse_count(lexer_, most_registers - numbered_registers_);
         numbered_registers_ += count;
-        for (size_t i = 0; i < count; ++i) body_.registers.insert(declare(name + std::to_string(i)));
+        for (size_t i = 0; i < count; ++i) add(name + std::to_string(i));
         lexer_.expect(">");
       } else {
-        body_.registers.insert(declare(name));
+        add(name);
       }
     } while (lexer_.accept(","));
     lexer_.expect(";");

@@ -18,11 +18,19 @@ std::vector<Variable> parse_parameters(Lexer& lexer) {
   return parameters;
 }
 
-/// Reads the directives between the parameters and the body, of which only the launch bound matters.
+/// Reads the directives between the parameters and the body, of which only the launch bounds and clusters
+/// matter.
 void parse_tuning(Lexer& lexer, Function& function) {
   while (lexer.peek() != "{" && lexer.peek() != ";") {
     const std::string_view word = lexer.take();
     if (word == ".pragma") lexer.skip_statement();
+    if (word == ".explicitcluster") function.needs_clusters = true;
+    if (word == ".maxclusterrank") function.max_cluster_blocks = parse_count(lexer);
+    if (word == ".reqnctapercluster") {
+      do {
+        function.cluster.push_back(parse_count(lexer));
+      } while (lexer.accept(","));
+    }
     if (word != ".maxntid" && word != ".reqntid") continue;
     function.max_threads = 1;
     do {

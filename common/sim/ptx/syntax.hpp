@@ -80,11 +80,12 @@ struct Variable {
 
 /// What stands between a function's braces. Names from nested scopes have been made unique.
 struct Body {
-  std::unordered_set<std::string> registers;  ///< Every declared register.
-  std::vector<Variable> variables;            ///< Its shared and local arrays, and its calls' parameters.
-  std::vector<Statement> statements;          ///< In order.
-  std::map<std::string, size_t> labels;       ///< The index of the statement after each label.
-  std::vector<Position> positions;            ///< One for each `.loc`.
+  std::unordered_set<std::string> registers;   ///< Every declared register.
+  std::unordered_set<std::string> predicates;  ///< Those of them that are `.pred`.
+  std::vector<Variable> variables;             ///< Its shared and local arrays, and its calls' parameters.
+  std::vector<Statement> statements;           ///< In order.
+  std::map<std::string, size_t> labels;        ///< The index of the statement after each label.
+  std::vector<Position> positions;             ///< One for each `.loc`.
 };
 
 /// A kernel or a device function. Most of a library's are never called, so the body stays text until needed.
@@ -95,6 +96,9 @@ struct Function {
   std::vector<Variable> results;     ///< At most one.
   std::vector<Variable> parameters;  ///< In order.
   uint64_t max_threads = 0;          ///< From `__launch_bounds__`; 0 without.
+  std::vector<uint32_t> cluster;     ///< From `__cluster_dims__`: up to three sizes; empty without.
+  bool needs_clusters = false;       ///< `.explicitcluster`: it or its launch must give a cluster's size.
+  uint64_t max_cluster_blocks = 0;   ///< The third argument of `__launch_bounds__`; 0 without.
   std::string_view body;             ///< For parse_body(); it points into the module's text.
 };
 

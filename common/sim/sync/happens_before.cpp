@@ -9,6 +9,7 @@ namespace warpschool::sim {
 
 void HappensBefore::begin_work(const Work& work) {
   horizon_ = works_.begin(work, ++now_);
+  has_clusters_ = work.cluster.count() > 1;
   blocks_.clear();
   clocks_.clear();
   flags_ = {};
@@ -30,7 +31,7 @@ void HappensBefore::run_block(uint64_t block) {
   block_ = &blocks_[block];
   if (!block_->warps.empty()) return;
   block_->number = block;
-  block_->last_barrier = now_;
+  block_->began = block_->last_barrier = now_;
   block_->warps.resize((work.block.count() + warp_size - 1) / warp_size);
 }
 
@@ -60,6 +61,29 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const std::vector<View>& views = block_->warps[running_thread / warp_size].views;
   return clocks_.covers(block_->view.acquired, block, thread, time) ||
          (!views.empty() && clocks_.covers(views[running_thread % warp_size].acquired, block, thread, time));
+}
+
+std::optional<HappensBefore::KnownEpoch> HappensBefore::find_before(const Operation& operation,
+                                                                    int running_thread) {
+  if (const auto epoch = clocks_.find(block_->view.acquired, operation)) return KnownEpoch{*epoch, all_lanes};
+  const std::vector<View>& views = block_->warps[running_thread / warp_size].views;
+  if (views.empty()) return std::nullopt;
+  const Clock acquired = views[running_thread % warp_size].acquired;
+  const auto epoch = clocks_.find(acquired, operation);
+  if (!epoch) return std::nullopt;
+  return KnownEpoch{*epoch, lanes_where([&](int lane) { return views[lane].acquired == acquired; })};
+}
+
+// Whatever a block releases has an epoch of all its threads, up to its last barrier or its start.
+bool HappensBefore::knows_start_of(uint64_t block, int running_thread) {
+  const Operation start{block, 0, blocks_.at(block).began - 1};
+  return find_before(start, running_thread) ||
+         covers(view_of(running_thread / warp_size, running_thread % warp_size).observed.device, start);
+}
+
+bool HappensBefore::precedes_exit(const Operation& operation) {
+  pass_barrier();
+  return covers(block_->view.acquired, operation) || covers(block_->waited_for, operation);
 }
 
 Observed HappensBefore::observed(Time time, int thread, int running_thread) {
@@ -147,8 +171,6 @@ void HappensBefore::share_flags(int warp, LaneMask lanes) {
   });
 }
 
-/// All that comes before these lanes: their own past, their block's up to its last barrier, that of lanes
-/// that they have synchronised with, and whatever they have acquired.
 HappensBefore::Clock HappensBefore::past_of(int warp, LaneMask lanes) {
   Clock past = clocks_.with(block_->view.acquired, {block_->number, block_->last_barrier});
   std::map<Time, LaneMask> synced{{++now_, lanes}};
@@ -158,7 +180,8 @@ HappensBefore::Clock HappensBefore::past_of(int warp, LaneMask lanes) {
                   [&](int lane) { latest = std::max(latest, last_sync(warp * warp_size + lane, other)); });
     if (latest > block_->last_barrier) synced[latest] |= lane_bit(other);
   });
-  for (const auto& [time, group] : synced) past = clocks_.with(past, {block_->number, time, warp, group});
+  for (const auto& [time, group] : synced)
+    past = clocks_.with(past, Epoch::of(block_->number, time, warp, group));
   for_each_lane(lanes, [&](int lane) { add(past, view_of(warp, lane).acquired); });
   return past;
 }
@@ -183,21 +206,55 @@ void HappensBefore::fence(const Place& place, LaneMask lanes, const Ordering& or
 }
 
 void HappensBefore::arrive(int warp, LaneMask lanes, SyncObject object) {
-  add(block_->objects[object.id].arriving, past_of(warp, lanes));
+  add(phases_of(object).arriving, past_of(warp, lanes));
+}
+
+void HappensBefore::arrive_relaxed(int warp, LaneMask lanes, SyncObject object) {
+  Phases& phases = phases_of(object);
+  add(phases.relaxed_arriving, past_of(warp, lanes));
+  add_to_phase(object, {block_->number, block_->began});
+  const auto add_fenced = [&](const Scoped& fenced) {
+    add(phases.arriving, object.id != SyncObject::cluster_barrier && object.block == block_->number
+                             ? fenced.block
+                             : fenced.device);
+  };
+  add_fenced(block_->view.fenced);
+  for_each_lane(lanes, [&](int lane) { add_fenced(view_of(warp, lane).fenced); });
+}
+
+void HappensBefore::add_to_phase(SyncObject object, const Epoch& epoch) {
+  Clock& arriving = phases_of(object).arriving;
+  arriving = clocks_.with(arriving, epoch);
 }
 
 void HappensBefore::end_phase(SyncObject object) {
-  Phases& phases = block_->objects[object.id];
+  Phases& phases = phases_of(object);
   phases.ended = std::exchange(phases.arriving, VectorClocks::empty);
+  phases.relaxed_ended = std::exchange(phases.relaxed_arriving, VectorClocks::empty);
 }
 
 void HappensBefore::wait(int warp, LaneMask lanes, SyncObject object) {
+  const Phases& phases = phases_of(object);
+  add(block_->waited_for, phases.relaxed_ended);
+  acquire_clock(warp, lanes, phases.ended);
+}
+
+void HappensBefore::wait_relaxed(int warp, LaneMask lanes, SyncObject object) {
+  const Phases& phases = phases_of(object);
+  add(block_->waited_for, clocks_.join(phases.ended, phases.relaxed_ended));
+  for_each_lane(lanes, [&](int lane) { add(view_of(warp, lane).observed, {phases.ended, phases.ended}); });
+}
+
+void HappensBefore::acquire_epoch(int warp, LaneMask lanes, const Epoch& epoch) {
+  acquire_clock(warp, lanes, clocks_.with(VectorClocks::empty, epoch));
+}
+
+void HappensBefore::acquire_clock(int warp, LaneMask lanes, Clock clock) {
   // Lanes that had the same clock get the same new one, so that one search will serve them all.
-  const Clock ended = block_->objects[object.id].ended;
-  std::pair<Clock, Clock> last_change{VectorClocks::empty, ended};
+  std::pair<Clock, Clock> last_change{VectorClocks::empty, clock};
   for_each_lane(lanes, [&](int lane) {
     Clock& acquired = view_of(warp, lane).acquired;
-    if (acquired != last_change.first) last_change = {acquired, clocks_.join(acquired, ended)};
+    if (acquired != last_change.first) last_change = {acquired, clocks_.join(acquired, clock)};
     acquired = last_change.second;
   });
 }
@@ -222,7 +279,8 @@ uint64_t HappensBefore::key_of(const Access& access, int lane) const {
   // Every block has its shared variables at the same addresses, so there the block is part of the key.
   constexpr int address_bits = 48;
   const bool is_shared = access.region.label.space == Space::shared;
-  return access.region.address + access.offsets[lane] + (is_shared ? block_->number << address_bits : 0);
+  const uint64_t owner = has_clusters_ ? access.region.owner : block_->number;
+  return access.region.address + access.offsets[lane] + (is_shared ? owner << address_bits : 0);
 }
 
 void HappensBefore::use_flag(const Access& access, int lane, const Scoped& released) {

@@ -29,12 +29,40 @@ enum class Observed {
 /// Follows a program's synchronisation.
 class HappensBefore {
  public:
+  using Clock = VectorClocks::Clock;  ///< See VectorClocks.
+  using Epoch = VectorClocks::Epoch;  ///< Likewise.
+
+  /// An epoch that comes before some lanes of a warp.
+  struct KnownEpoch {
+    Epoch epoch;         ///< The epoch.
+    LaneMask lanes = 0;  ///< The lanes.
+  };
+
   /// The time of an access that is made now.
   [[nodiscard]] Time now() const { return now_; }
 
-  /// All accesses to this kind of memory from before this time come before all that the running block does.
-  [[nodiscard]] Time horizon(Space space) const {
-    return space == Space::shared ? block_->last_barrier : horizon_;
+  /// Starts a new time, and returns it.
+  Time tick() { return ++now_; }
+
+  /// Whether the running work's blocks are in clusters, and so can reach each other's shared memory.
+  [[nodiscard]] bool has_clusters() const { return has_clusters_; }
+
+  /// The running block.
+  [[nodiscard]] uint64_t block() const { return block_->number; }
+
+  /// When it last passed a barrier, or started.
+  [[nodiscard]] Time last_barrier() const { return block_->last_barrier; }
+
+  /// All threads' accesses to this region from before this time come before all that the running block does.
+  [[nodiscard]] Time horizon(const Region& region) const {
+    if (region.label.space != Space::shared) return horizon_;
+    return has_clusters_ ? async_horizon(region) : block_->last_barrier;
+  }
+
+  /// The same for asynchronous operations, which no barrier ends.
+  [[nodiscard]] Time async_horizon(const Region& region) const {
+    if (region.label.space != Space::shared) return horizon_;
+    return has_clusters_ && region.owner != block_->number ? blocks_.at(region.owner).began : block_->began;
   }
 
   /// All accesses from this time on were made by the running block.
@@ -48,6 +76,28 @@ class HappensBefore {
   /// Whether what a thread did at a time comes before what a thread of the running block does now.
   bool precedes(Time time, int thread, int running_thread);
 
+  /// An epoch that covers an operation of the running work, and comes before a thread of the running block.
+  std::optional<KnownEpoch> find_before(const Operation& operation, int running_thread);
+
+  /// Whether a clock covers an operation of the running work.
+  bool covers(Clock clock, const Operation& operation) { return clocks_.find(clock, operation).has_value(); }
+
+  /// Whether a thread of the running block can be sure that another block of its cluster has started.
+  bool knows_start_of(uint64_t block, int running_thread);
+
+  /// Whether an operation is over before the last thread of the running block exits. All must have.
+  bool precedes_exit(const Operation& operation);
+
+  /// All that comes before these lanes: their own past, their block's up to its last barrier, that of lanes
+  /// that they have synchronised with, and whatever they have acquired.
+  Clock past_of(int warp, LaneMask lanes);
+
+  /// Puts an epoch before all that these lanes do from now on.
+  void acquire_epoch(int warp, LaneMask lanes, const Epoch& epoch);
+
+  /// Puts an epoch before the end of an object's phase.
+  void add_to_phase(SyncObject object, const Epoch& epoch);
+
   /// For an access that does not precede: whether it would, had the running thread acquired what it has seen.
   Observed observed(Time time, int thread, int running_thread);
 
@@ -58,6 +108,9 @@ class HappensBefore {
   [[nodiscard]] bool is_flag(const Access& access) const {
     return flags_.contains(key_of(access, first_lane(access.lanes)));
   }
+
+  /// The running work.
+  [[nodiscard]] const Work& work() const { return works_.running(); }
 
   /// The work and the block that ran at a time that is not before the horizon.
   [[nodiscard]] std::pair<const Work*, uint64_t> runner_at(Time time) const;
@@ -72,6 +125,8 @@ class HappensBefore {
   void arrive(int warp, LaneMask lanes, SyncObject object);                  ///< @see Observer::on_arrive
   void end_phase(SyncObject object);                                         ///< @see Observer::on_phase_end
   void wait(int warp, LaneMask lanes, SyncObject object);                    ///< @see Observer::on_wait
+  void arrive_relaxed(int warp, LaneMask lanes, SyncObject object);  ///< @see Observer::on_relaxed_arrive
+  void wait_relaxed(int warp, LaneMask lanes, SyncObject object);    ///< @see Observer::on_relaxed_wait
 
   /// Gives the lanes of a shuffle what any of them has from flags. One lane often reads a flag for its warp,
   /// as in cooperative groups' wide tiles. The lanes' own accesses stay unordered.
@@ -81,8 +136,6 @@ class HappensBefore {
   void use_flags(const Access& access);
 
  private:
-  using Clock = VectorClocks::Clock;
-
   /// A clock for each scope.
   struct Scoped {
     Clock block = VectorClocks::empty;   ///< For the threads of one block.
@@ -100,6 +153,8 @@ class HappensBefore {
   struct Phases {
     Clock arriving = VectorClocks::empty;
     Clock ended = VectorClocks::empty;
+    Clock relaxed_arriving = VectorClocks::empty;  ///< What came before relaxed arrivals, fenced or not.
+    Clock relaxed_ended = VectorClocks::empty;
   };
 
   struct WarpState {
@@ -116,7 +171,9 @@ class HappensBefore {
 
   struct BlockState {
     uint64_t number = 0;
-    Time last_barrier = 0;  ///< Or its start.
+    Time began = 0;
+    Time last_barrier = 0;                   ///< Or its start.
+    Clock waited_for = VectorClocks::empty;  ///< What relaxed arrivals and waits put before its exit.
     View view;
     BlockFence block_fence;  ///< Its last fence, if that was one of these.
     std::vector<WarpState> warps;
@@ -142,13 +199,15 @@ class HappensBefore {
   void add(Clock& into, Clock from) { into = clocks_.join(into, from); }
   void add(Scoped& into, const Scoped& from);
   void acquire(View& into, const Scoped& released, Scope scope);
-  Clock past_of(int warp, LaneMask lanes);
+  void acquire_clock(int warp, LaneMask lanes, Clock clock);
+  Phases& phases_of(SyncObject object) { return blocks_.at(object.block).objects[object.id]; }
   [[nodiscard]] uint64_t key_of(const Access& access, int lane) const;
   void use_flag(const Access& access, int lane, const Scoped& released);
 
   Time now_ = 1;
   Time horizon_ = 1;
   Time turn_began_ = 1;
+  bool has_clusters_ = false;
   WorkHistory works_;
   std::vector<Turn> turns_;
 

@@ -32,16 +32,13 @@ VectorClocks::Search& VectorClocks::search_of(Clock clock) {
   return searches_[0];
 }
 
-bool VectorClocks::covers(Clock clock, uint64_t block, int thread, Time time) {
-  if (nodes_[clock].newest <= time) return false;
-  const auto is_answer = [&](const Epoch& epoch) {
-    return epoch.block == block && time < epoch.before &&
-           (epoch.warp < 0 ||
-            (epoch.warp == thread / warp_size && has_lane(epoch.lanes, thread % warp_size)));
-  };
+std::optional<VectorClocks::Epoch> VectorClocks::find(Clock clock, const Operation& operation) {
+  const Time time = operation.time;
+  if (nodes_[clock].newest <= time) return std::nullopt;
   Search& search = search_of(clock);
-  const auto [first, last] = search.epochs.equal_range(block);
-  if (std::any_of(first, last, [&](const auto& entry) { return is_answer(entry.second); })) return true;
+  for (auto [entry, last] = search.epochs.equal_range(operation.block); entry != last; ++entry) {
+    if (entry->second.covers(operation)) return entry->second;
+  }
 
   // A part is neither newer than its whole nor made after it, so all copies of a node surface together.
   while (!search.frontier.empty() && search.frontier.top().first > time) {
@@ -52,9 +49,9 @@ bool VectorClocks::covers(Clock clock, uint64_t block, int thread, Time time) {
       if (part != empty) search.frontier.emplace(nodes_[part].newest, part);
     }
     if (node.epoch.before != 0) search.epochs.emplace(node.epoch.block, node.epoch);
-    if (is_answer(node.epoch)) return true;
+    if (node.epoch.covers(operation)) return node.epoch;
   }
-  return false;
+  return std::nullopt;
 }
 
 void VectorClocks::clear() {

@@ -2,16 +2,28 @@
 /// Vector clocks that are cheap to make and to join.
 #pragma once
 
+#include <optional>
 #include <queue>
 #include <unordered_map>
 #include <vector>
 
+#include "sim/device/agents.hpp"
 #include "sim/device/lanes.hpp"
 
 namespace warpschool::sim {
 
 /// The race detector's clock. It ticks at every synchronisation, and whenever another block runs.
 using Time = uint64_t;
+
+/// Something that a thread has done, or an access by an asynchronous operation that it has issued.
+struct Operation {
+  uint64_t block = 0;           ///< The thread's.
+  int thread = 0;               ///< Within that.
+  Time time = 0;                ///< When it was done, or issued.
+  Agent agent = Agent::thread;  ///< Who makes the access.
+  bool writes = false;          ///< For an asynchronous one: whether the access is to its destination.
+  uint64_t destination = 0;     ///< For a write that completes on an mbarrier: the block that it writes to.
+};
 
 /// Holds vector clocks. Each is a set of epochs, which say how far some threads have come.
 ///
@@ -25,12 +37,37 @@ class VectorClocks {
   /// The clock with no epoch.
   static constexpr Clock empty = 0;
 
-  /// Says that some threads of a block have done all that they did before a time.
+  /// Says that some threads of a block have done all that they did before a time, or that the asynchronous
+  /// operations which they issued before it have completed.
   struct Epoch {
-    uint64_t block = 0;          ///< Their block.
-    Time before = 0;             ///< The time.
-    int warp = -1;               ///< Their warp, or -1 for all of the block's.
-    LaneMask lanes = all_lanes;  ///< Their lanes.
+    uint64_t block = 0;           ///< Their block.
+    Time before = 0;              ///< The time.
+    int16_t warp = -1;            ///< Their warp, or -1 for all of the block's.
+    Agent agent = Agent::thread;  ///< Whose accesses it speaks of.
+    LaneMask lanes = all_lanes;   ///< Their lanes. For completed(), the low bits of the destination.
+
+    /// The epoch of some lanes of a warp.
+    static Epoch of(uint64_t block, Time before, int warp, LaneMask lanes, Agent agent = Agent::thread) {
+      return {block, before, static_cast<int16_t>(warp), agent, lanes};
+    }
+
+    /// The epoch of just one operation, which has completed on an mbarrier of the block `destination`.
+    static Epoch completed(uint64_t block, Time issued, Agent agent, uint64_t destination) {
+      return of(block, issued + 1, -1, static_cast<uint32_t>(destination), agent);
+    }
+
+    /// Whether it says that the operation is over.
+    [[nodiscard]] bool covers(const Operation& operation) const {
+      if (operation.block != block || operation.time >= before || operation.agent != agent) return false;
+      constexpr int warpgroup_warps = 4;
+      const int its_warp = operation.thread / warp_size;
+      if (agent == Agent::wgmma) return its_warp / warpgroup_warps == warp / warpgroup_warps;
+      if (completes_on_mbarrier(agent)) {
+        return operation.time + 1 == before &&
+               (!operation.writes || static_cast<uint32_t>(operation.destination) == lanes);
+      }
+      return warp < 0 || (warp == its_warp && has_lane(lanes, operation.thread % warp_size));
+    }
   };
 
   /// The clock with one more epoch.
@@ -40,7 +77,12 @@ class VectorClocks {
   Clock join(Clock one, Clock other);
 
   /// Whether the clock says that this thread has done what it did at this time.
-  bool covers(Clock clock, uint64_t block, int thread, Time time);
+  bool covers(Clock clock, uint64_t block, int thread, Time time) {
+    return nodes_[clock].newest > time && find(clock, {block, thread, time});
+  }
+
+  /// An epoch of the clock that covers the operation, if it has any.
+  std::optional<Epoch> find(Clock clock, const Operation& operation);
 
   /// Forgets all clocks.
   void clear();
