@@ -16,6 +16,13 @@ Operation operation_of(const AgentAccess& access, const Region& region) {
           region.owner};
 }
 
+/// Whether work comes after the operations of other work. A child grid is taken to follow all of its
+/// parent's.
+bool follows(const Work& running, const Work& earlier) {
+  const Precedence precedence = running.precedence_of(earlier);
+  return precedence.is_whole || precedence.launch != 0;
+}
+
 /// Calls `visit(cell, offset)` for each cell that holds any of the bytes from `begin` to `end`, all in one
 /// page.
 template <class Visit>
@@ -165,7 +172,7 @@ void AsyncRaces::check_operation(const Visit& visit, uint64_t offset, AsyncRecor
   const bool is_of_this_work = earlier.work == &threads_.work();
   const Operation operation = operation_of(earlier, visit.region);
   if (is_of_this_work ? order.precedes(operation, visit.fresh.thread())
-                      : threads_.work().follows(earlier.work->number)) {
+                      : follows(threads_.work(), *earlier.work)) {
     if (operation.writes && !is_in_async_proxy(old.agent())) check_proxy(visit, offset, earlier);
     return;
   }

@@ -47,6 +47,15 @@ class Pointers : public Checker {
   }
 
   void report_freed(const BadAccess& bad) {
+    if (bad.region->is_from_graph && bad.region->freed_at == no_line) {
+      return diagnostics.add({Kind::bad_pointer,
+                              "use of a graph's memory before it is allocated",
+                              {access_note(bad, name_of(bad.region->label))},
+                              "An allocation in a graph gets its address at once, but its memory only when a "
+                              "launch of the graph "
+                              "comes to that node. Launch the graph first, and make each node that uses the "
+                              "memory depend on it."});
+    }
     diagnostics.add(
         {Kind::bad_pointer,
          "use of freed memory",

@@ -34,6 +34,9 @@ class RaceDetector : public RaceReporter {
   void on_warp_sync(const Place& place, LaneMask lanes, bool is_whole_warp) override {
     order_.sync_warp(place.warp, lanes, is_whole_warp);
   }
+  void on_device_launch(const Place& place, int lane, size_t descendant) override {
+    order_.launch(place.warp, lane, descendant);
+  }
   void on_shuffle(const Place& place, LaneMask lanes) override { order_.share_flags(place.warp, lanes); }
   void on_fence(const Place& place, LaneMask lanes, const Ordering& ordering) override {
     order_.fence(place, lanes, ordering);

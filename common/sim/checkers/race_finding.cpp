@@ -14,7 +14,43 @@ Actor actor_of(const RacingAccess& access) {
 Action action_of(const RacingAccess& access) { return access.record.writes() ? Action::store : Action::load; }
 
 bool is_free(const RacingAccess& access) {
-  return access.work->name.starts_with("cudaFree") && !access.work->is_kernel;
+  return access.work->name.find("Free") != std::string::npos && !access.work->is_kernel;
+}
+
+std::string source_of(const Work& work) {
+  switch (work.source) {
+    case Source::per_thread_stream: return "in a host thread's own default stream";
+    case Source::graph: return "a node of a graph";
+    case Source::kernel: return "queued by a kernel";
+    default: return work.stream == 0 ? "in the default stream" : fmt::format("in stream {}", work.stream);
+  }
+}
+
+/// What would order two pieces of work. The later one is running.
+const char* how_to_order(const Work& earlier, const Work& later) {
+  if (later.descendant != 0 && earlier.number == later.number) {
+    if (later.precedence_of(earlier).launch != 0) {
+      return "A child sees only what came before its launch, in the launching thread or before a barrier. "
+             "From "
+             "then on it runs beside its parent, and __syncthreads() does not wait for it. Use its results "
+             "in a "
+             "kernel that is launched into cudaStreamTailLaunch.";
+    }
+    return "Each block has a default stream of its own, and cudaStreamFireAndForget orders nothing. Launch "
+           "both "
+           "into one stream, or the later one into cudaStreamTailLaunch.";
+  }
+  if (earlier.source == Source::graph && later.source == Source::graph) {
+    return "Two nodes of a graph are in order only if a path of dependencies leads from one to the other. "
+           "Add "
+           "a dependency; in a capture, record an event in one stream and make the other wait for it. Two "
+           "graphs are ordered by the streams that they are launched in.";
+  }
+  if (earlier.source == Source::per_thread_stream || later.source == Source::per_thread_stream) {
+    return "A per-thread default stream is an ordinary stream: unlike the legacy default stream, it does not "
+           "wait for the others. Order the two with an event or cudaStreamSynchronize.";
+  }
+  return "Put both in one stream, or make one wait for the other with an event or cudaStreamSynchronize.";
 }
 
 std::string description_of(const RacingAccess& access, bool names_work) {
@@ -25,8 +61,7 @@ std::string description_of(const RacingAccess& access, bool names_work) {
     actor = thread_name({.block = access.block, .thread = access.record.thread()}, work.grid, work.block);
     if (names_work) actor += fmt::format(" of `{}`", work.name);
   }
-  if (names_work)
-    actor += work.stream == 0 ? ", in the default stream," : fmt::format(", in stream {},", work.stream);
+  if (names_work) actor += fmt::format(", {},", source_of(work));
   const bool is_atomic = access.record.writes() && access.record.strength() >= Strength::block;
   return fmt::format("{} {} it{}", actor, access.record.writes() ? "writes" : "reads",
                      is_atomic ? " atomically" : "");
@@ -56,7 +91,7 @@ const char* particular_advice(const RaceDetails& race) {
              "Use them only for memory that no thread of the kernel writes.";
     default: break;
   }
-  if (is_free(race.later)) {
+  if (is_free(race.later) && race.later.work->source != Source::graph) {
     return "cudaFreeAsync waits only for its own stream, and cudaFree waits for nothing if the memory came "
            "from cudaMallocAsync. Free it with cudaFreeAsync in the stream that uses it last, or wait for "
            "that stream first.";
@@ -87,10 +122,9 @@ std::string advice_for(const RaceDetails& race) {
   const std::string outcome =
       both_write ? "either write may win" : "the reader may see the old value or the new one";
   if (earlier.work != later.work) {
-    return fmt::format(
-        "Nothing orders the two streams, so {}. Put both in one stream, or make one wait for the other with "
-        "an event or cudaStreamSynchronize.",
-        outcome);
+    const bool are_streams = std::max(earlier.work->source, later.work->source) < Source::graph;
+    return fmt::format("Nothing orders the two{}, so {}. {}", are_streams ? " streams" : "", outcome,
+                       how_to_order(*earlier.work, *later.work));
   }
   if (earlier.block != later.block && race.memory.space == Space::shared) {
     return fmt::format(

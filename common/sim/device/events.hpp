@@ -31,6 +31,20 @@ struct Dim3 {
 /// Counts the pieces of work from 1, in the order in which they were queued.
 using WorkNumber = uint64_t;
 
+/// What has queued a piece of work.
+enum class Source : uint8_t {
+  stream,             ///< The host, in a stream.
+  per_thread_stream,  ///< The host, in the default stream of one of its threads.
+  graph,              ///< The launch of a graph.
+  kernel,             ///< A thread of a kernel.
+};
+
+/// How much of a kernel, or of work that descends from it, comes before another of its descendants.
+struct Precedence {
+  bool is_whole = false;  ///< All of it does.
+  size_t launch = 0;      ///< If not 0: what came before its launch of the descendant with this number.
+};
+
 /// One piece of work in a stream: a kernel launch, a copy, or another operation.
 struct Work {
   std::string name;                 ///< The kernel's bare name, or the runtime call's.
@@ -51,6 +65,19 @@ struct Work {
   std::function<bool(WorkNumber)> follows = [](WorkNumber) { return true; };
   bool is_awaited = false;  ///< It runs because the host waits.
   bool is_alone = false;    ///< All other work is certain to run wholly before or wholly after it.
+
+  Source source = Source::stream;  ///< What has queued it.
+  /// Work from a kernel has the `number` of the host's launch that it descends from, and this counts it
+  /// from 1.
+  size_t descendant = 0;
+  /// For such work, while it runs: how much of another with the same `number` comes before it.
+  std::function<Precedence(size_t descendant)> precedence_of_relative;
+
+  /// How much of work that has run comes before this, which is running.
+  [[nodiscard]] Precedence precedence_of(const Work& earlier) const {
+    if (descendant != 0 && earlier.number == number) return precedence_of_relative(earlier.descendant);
+    return {follows(earlier.number)};
+  }
 };
 
 /// Where in the grid, and in the source, something happens.
@@ -455,6 +482,8 @@ class Observer {
   virtual void on_commit_group(const Place&, LaneMask, GroupKind) {}
   /// These lanes wait for all their groups but the newest few.
   virtual void on_wait_for_groups(const Place&, LaneMask, GroupKind, uint32_t /*pending*/) {}
+  /// A thread queues the work with this Work::descendant.
+  virtual void on_device_launch(const Place&, int /*lane*/, size_t /*descendant*/) {}
   /// These lanes have run a shuffle.
   virtual void on_shuffle(const Place&, LaneMask) {}
   /// What that shuffle has passed. Only for Detail::instructions.

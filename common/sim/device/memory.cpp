@@ -107,6 +107,13 @@ Region* Memory::find(uint64_t address) {
   return distance(region, address) == 0 ? &region : nullptr;
 }
 
+Region* Memory::last_overlapping(uint64_t address, size_t bytes) {
+  const auto after = regions_.lower_bound(address + bytes);
+  if (after == regions_.begin()) return nullptr;
+  Region& region = *std::prev(after)->second;
+  return region.address + region.size > address ? &region : nullptr;
+}
+
 Region* Memory::nearest(uint64_t address) {
   // Other host memory may lie just past a managed or pinned region's guard.
   uint64_t best_distance = is_device_address(address) ? UINT64_MAX : guard_bytes;

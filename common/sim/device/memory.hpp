@@ -84,6 +84,9 @@ class Memory {
   /// The region that holds this address, freed or not; or null.
   Region* find(uint64_t address);
 
+  /// The highest of the regions that hold any of these bytes, freed or not; or null.
+  Region* last_overlapping(uint64_t address, size_t bytes);
+
   /// The region that an address was most likely meant to point into; or null if it is near none.
   Region* nearest(uint64_t address);
 

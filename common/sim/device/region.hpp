@@ -81,10 +81,11 @@ class Region {
   bool is_on_stack = false;        ///< It is registered memory on a host thread's stack.
   bool is_from_heap = false;       ///< A kernel has allocated it.
   bool is_stream_ordered = false;  ///< It came from cudaMallocAsync.
-  bool is_being_freed = false;     ///< A stream is going to free it.
-  bool is_freed = false;           ///< Whether release() was called.
-  LineId freed_at = no_line;       ///< The line that freed it.
-  TaintMap taints;                 ///< Which of its bytes are defined.
+  bool is_from_graph = false;  ///< A graph's launches allocate it again and again, so a free keeps its bytes.
+  bool is_being_freed = false;             ///< A stream is going to free it.
+  bool is_freed = false;                   ///< Whether release() was called.
+  LineId freed_at = no_line;               ///< The line that freed it.
+  TaintMap taints;                         ///< Which of its bytes are defined.
   mutable std::unique_ptr<Shadow> shadow;  ///< Null until the race detector first meets it.
 
  private:

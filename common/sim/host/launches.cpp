@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "sim/host/capture.hpp"
 #include "sim/host/registry.hpp"
 
 namespace warpschool::sim {
@@ -142,7 +143,7 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
   for (size_t i = 0; i < kernel.syntax->parameters.size(); ++i) {
     std::memcpy(launch.arguments.data() + offsets[i], arguments[i], kernel.syntax->parameters[i].size);
   }
-  runtime().queue.enqueue(launch.work, KernelLaunch{launch, wanted.is_cooperative});
+  submit(launch.work, KernelLaunch{launch, wanted.is_cooperative, function});
 }
 
 }  // namespace warpschool::sim

@@ -11,7 +11,10 @@ void HappensBefore::begin_work(const Work& work) {
   horizon_ = works_.begin(work, ++now_);
   has_clusters_ = work.cluster.count() > 1;
   blocks_.clear();
-  clocks_.clear();
+  if (work.descendant == 0) {
+    clocks_.clear();
+    launches_.clear();
+  }
   flags_ = {};
   block_fences_.clear();
   if (!work.is_kernel) run_block(0);  // A copy counts as one thread.
@@ -51,7 +54,10 @@ Time HappensBefore::last_sync(int thread, int with_lane) const {
 bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const Work& running = works_.running();
   const auto [work, block] = time >= turn_began_ ? std::pair(&running, block_->number) : runner_at(time);
-  if (work != &running) return running.follows(work->number);
+  if (work != &running) {
+    const auto [is_whole, launch] = running.precedence_of(*work);
+    return is_whole || (launch != 0 && clocks_.covers(launches_.at(launch), block, thread, time));
+  }
 
   if (block == block_->number) {
     if (thread == running_thread || time < block_->last_barrier) return true;

@@ -128,6 +128,11 @@ class HappensBefore {
   void arrive_relaxed(int warp, LaneMask lanes, SyncObject object);  ///< @see Observer::on_relaxed_arrive
   void wait_relaxed(int warp, LaneMask lanes, SyncObject object);    ///< @see Observer::on_relaxed_wait
 
+  /// @see Observer::on_device_launch
+  void launch(int warp, int lane, size_t descendant) {
+    launches_[descendant] = past_of(warp, lane_bit(lane));
+  }
+
   /// Gives the lanes of a shuffle what any of them has from flags. One lane often reads a flag for its warp,
   /// as in cooperative groups' wide tiles. The lanes' own accesses stay unordered.
   void share_flags(int warp, LaneMask lanes);
@@ -214,6 +219,7 @@ class HappensBefore {
   std::map<uint64_t, BlockState> blocks_;
   BlockState* block_ = nullptr;
   VectorClocks clocks_;
+  std::map<size_t, Clock> launches_;  ///< By Work::descendant: what came before a thread launched it.
   std::unordered_map<uint64_t, Flag> flags_;
   std::unordered_map<uint64_t, BlockFence> block_fences_;  ///< By block: the last that a flag has followed.
 };
