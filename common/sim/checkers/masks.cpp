@@ -1,5 +1,6 @@
 /// @file
-/// Shuffles, votes and `__syncwarp` with a mask that does not match the lanes that call them.
+/// Shuffles, votes and `__syncwarp` with a mask that does not match the lanes that call them; and
+/// instructions for a whole warp, such as `mma`, that only a part of one runs.
 #include "sim/checkers/checker.hpp"
 
 namespace warpschool::sim {
@@ -10,6 +11,7 @@ class Masks : public Checker {
   using Checker::Checker;
 
   void on_mask_fault(const MaskFault& fault) override {
+    if (fault.is_aligned) return report_partial_warp(fault);
     const std::string caller = fmt::format("{}, lane {}, gives the mask {:#010x}", who(fault.actor),
                                            fault.actor.thread % warp_size, fault.mask);
     if (fault.awaited.thread < 0) {
@@ -29,6 +31,24 @@ class Masks : public Checker {
           note(fault.awaited.line, fmt::format("{} waits {}", who(fault.awaited), place))},
          "Each lane in the mask that has not exited must make the same call with the same mask, or a GPU may "
          "hang. Move the call out of the branch, or find the mask with __ballot_sync before it."});
+  }
+
+ private:
+  void report_partial_warp(const MaskFault& fault) {
+    const int missing = fault.awaited.thread % warp_size;
+    report::Finding finding{
+        Kind::warp_mask,
+        fmt::format("{} by only a part of a warp", fault.operation),
+        {note(fault.actor.line,
+              fmt::format("{} runs it without lane {} of its warp{}", who(fault.actor), missing,
+                          fault.awaited_is_gone ? ", which has exited or was never launched" : ""))},
+        "All 32 lanes must run this instruction together, since each holds a share of its operands. Without "
+        "some of them a GPU may give wrong numbers or hang. Launch whole warps, branch only on what is the "
+        "same "
+        "in all lanes, and guard a lane's loads and stores instead: one that is past the edge brings zeros."};
+    if (!fault.awaited_is_gone)
+      finding.notes.push_back(note(fault.awaited.line, who(fault.awaited) + " waits here instead"));
+    diagnostics.add(finding);
   }
 };
 

@@ -44,7 +44,65 @@ LaneMask lanes_waiting_like(const Warp& warp, const Path& path) {
   throw KernelFault{KernelFault::Kind::failure};
 }
 
+bool waits_for_whole_warp(const Path& path) {
+  return path.state == Path::State::at_collective && path.previous().run == join_whole_warp;
+}
+
+/// The lanes that wait at this path's instruction, and have come there through the same calls.
+LaneMask lanes_waiting_with(const Warp& warp, const Path& path) {
+  LaneMask lanes = 0;
+  for (const Path& other : warp.paths) {
+    if (other.state == path.state && &other.previous() == &path.previous() &&
+        other.frame->call_chain == path.frame->call_chain)
+      lanes |= other.lanes;
+  }
+  return lanes;
+}
+
+void copy_lanes(Frame& to, const Frame& from, const std::vector<Slot>& slots, LaneMask lanes) {
+  for (const Slot slot : slots) {
+    if (slot.bank != Bank::frame || &to == &from) continue;
+    Register& copy = to.registers[slot.index];
+    const Register& original = from.registers[slot.index];
+    for_each_lane(lanes, [&](int lane) {
+      copy.bits[lane] = original.bits[lane];
+      copy.provenance[lane] = original.provenance[lane];
+    });
+    copy_taints(copy, original, lanes);
+  }
+}
+
+/// Lanes that were held up, as by polling, have made a call of their own, and so have another frame. The
+/// instruction runs in the first path's frame, which has room for all lanes.
+void finish_whole_warp(Executor& executor, Block& block, Warp& warp) {
+  const std::vector<Path> paths = warp.paths;
+  Frame& frame = *paths[0].frame;
+  const Instruction& instruction = paths[0].previous();
+  for (const Path& path : paths) copy_lanes(frame, *path.frame, instruction.inputs, path.lanes);
+  Step step = Step::resume(executor, block, warp, {&frame, paths[0].next, all_lanes});
+  instruction.finish(step);
+  for (const Path& path : paths) copy_lanes(*path.frame, frame, instruction.outputs, path.lanes);
+  warp.wake(Path::State::at_collective);
+}
+
+[[noreturn]] void stop_without_lane(const Step& step, const Actor& awaited, bool is_gone) {
+  step.executor.device().announce(
+      &Observer::on_mask_fault, MaskFault{Actor::in(step.place(), first_lane(step.lanes)),
+                                          step.instruction->name, all_lanes, awaited, false, true, is_gone});
+  throw KernelFault{KernelFault::Kind::failure};
+}
+
+/// Where a lane waits.
+const Path& path_of(const Warp& warp, int lane) {
+  return *std::ranges::find_if(warp.paths, [&](const Path& path) { return has_lane(path.lanes, lane); });
+}
+
 }  // namespace
+
+void join_whole_warp(Step& step) {
+  if (step.lanes == all_lanes) return step.instruction->finish(step);
+  step.wait(Path::State::at_collective);
+}
 
 void join_collective(Step& step) {
   Exchange& exchange = step.warp.exchange;
@@ -66,9 +124,13 @@ void join_collective(Step& step) {
 }
 
 bool finish_collectives(Executor& executor, Block& block, Warp& warp) {
+  if (waits_for_whole_warp(warp.paths[0]) && lanes_waiting_with(warp, warp.paths[0]) == all_lanes) {
+    finish_whole_warp(executor, block, warp);
+    return true;
+  }
   LaneMask ready = 0;
   for (const Path& path : warp.paths) {
-    if (path.state == Path::State::at_collective)
+    if (path.state == Path::State::at_collective && !waits_for_whole_warp(path))
       ready |= complete_groups(warp, lanes_waiting_like(warp, path));
   }
   if (ready == 0) return false;
@@ -88,14 +150,19 @@ bool finish_collectives(Executor& executor, Block& block, Warp& warp) {
 void stop_at_collective(const Step& step) {
   Warp& warp = step.warp;
   const Path& waiting = step.path;
+  const auto actor_in = [&](int lane) {
+    return Actor::in(Step::resume(step.executor, step.block, warp, path_of(warp, lane)).place(), lane);
+  };
+  if (waits_for_whole_warp(waiting)) {
+    if (warp.live != all_lanes)
+      stop_without_lane(step, Actor::in(step.place(), first_lane(~warp.live)), true);
+    stop_without_lane(step, actor_in(first_lane(~lanes_waiting_with(warp, waiting))), false);
+  }
   const int lane = first_lane(waiting.lanes);
   const LaneMask mask = warp.exchange.masks[lane];
   const int missing = first_lane(mask & warp.live &
                                  ~(lanes_waiting_like(warp, waiting) & lanes_with_mask(warp.exchange, mask)));
-  const Path& elsewhere = *std::find_if(warp.paths.begin(), warp.paths.end(),
-                                        [&](const Path& path) { return has_lane(path.lanes, missing); });
-  stop_with(step, lane, Actor::in(Step::resume(step.executor, step.block, warp, elsewhere).place(), missing),
-            elsewhere.state != Path::State::at_collective);
+  stop_with(step, lane, actor_in(missing), path_of(warp, missing).state != Path::State::at_collective);
 }
 
 }  // namespace warpschool::sim

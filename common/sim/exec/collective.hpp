@@ -1,5 +1,5 @@
 /// @file
-/// Warp-wide instructions: shuffles, votes and `__syncwarp`.
+/// Warp-wide instructions: shuffles, votes, `__syncwarp`, and those on matrices.
 ///
 /// Each lane names, in a mask, the lanes that it expects. It waits until all of those that have not exited
 /// have reached an instruction of the same kind with the same mask, even on another side of a branch. So no
@@ -13,6 +13,10 @@ namespace warpschool::sim {
 /// The handler of every such instruction. Its first input is the value that it brings and its last is the
 /// mask. Instruction::finish runs once the lanes have met, and finds what they brought in Warp::exchange.
 void join_collective(Step& step);
+
+/// The handler of an `.aligned` instruction such as `mma`, which has no mask: all 32 lanes must run this very
+/// instruction, and none may have exited. Instruction::finish then runs once, for all of them.
+void join_whole_warp(Step& step);
 
 /// Finishes the instructions whose lanes have all come, and returns whether there were any.
 bool finish_collectives(Executor& executor, Block& block, Warp& warp);

@@ -39,14 +39,15 @@ uint32_t relation_of_bits(uint64_t a, uint64_t b, const FloatMode& mode) {
   return relation(value(a), value(b));
 }
 
+template <const FloatFormat& format>
 uint32_t relation_of_halves(uint64_t a, uint64_t b, const FloatMode& mode) {
-  return relation(half_operand(a, mode), half_operand(b, mode));
+  return relation(half_operand(a, mode, format), half_operand(b, mode, format));
 }
 
 /// Every other form of `setp` and `set`. Each has two answers: for a pair of halves one for each, and else
 /// the comparison and its opposite. Instruction::target says how both are combined with the third input, a
 /// predicate; the fourth input is the value for "true".
-void compare_and_combine(Step& step, decltype(relation_of_halves) relate, bool is_pair) {
+void compare_and_combine(Step& step, uint32_t (*relate)(uint64_t, uint64_t, const FloatMode&), bool is_pair) {
   const Instruction& instruction = *step.instruction;
   const LaneMask others = step.true_lanes(instruction.inputs[2]);
   propagate_taints(step);
@@ -78,7 +79,8 @@ void compare_in_general(Step& step) {
 uint32_t true_value(std::string_view result, std::string_view compared) {
   if (result == "f32") return to_bits(1.0F);
   if (is_half(result)) return to_half(1);
-  return compared == "f16x2" ? UINT16_MAX : UINT32_MAX;
+  if (is_bfloat16(result)) return to_half(1, formats::bf16);
+  return compared.ends_with("x2") ? UINT16_MAX : UINT32_MAX;
 }
 
 Handler decode_compare(Decoder& decoder) {
@@ -87,7 +89,7 @@ Handler decode_compare(Decoder& decoder) {
   const std::string_view type = decoder.type(sets_number ? 1 : 0);
   const auto wanted = take_comparison(decoder);
   const auto operation = decoder.take_one_of({"and", "or", "xor"});
-  if (!wanted || decoder.type().starts_with("bf")) return nullptr;
+  if (!wanted) return nullptr;
   instruction.variant = *wanted;
   instruction.target = operation.value_or(0);
   instruction.mode.flushes = decoder.take("ftz");
@@ -99,8 +101,10 @@ Handler decode_compare(Decoder& decoder) {
   });
   if (is_plain && handler != nullptr) return decoder.plain(handler);
 
-  if (type == "f16") handler = compare_in_general<relation_of_halves>;
-  if (type == "f16x2") handler = compare_in_general<relation_of_halves, true>;
+  if (type == "f16") handler = compare_in_general<relation_of_halves<formats::f16>>;
+  if (type == "f16x2") handler = compare_in_general<relation_of_halves<formats::f16>, true>;
+  if (type == "bf16") handler = compare_in_general<relation_of_halves<formats::bf16>>;
+  if (type == "bf16x2") handler = compare_in_general<relation_of_halves<formats::bf16>, true>;
   decoder.plain(handler);
   if (!operation) decoder.read(decoder.builder.constant(1));
   decoder.read(decoder.builder.constant(sets_number ? true_value(decoder.type(), type) : 1));

@@ -1,5 +1,5 @@
 /// @file
-/// `cvt` between integers, half, float and double.
+/// `cvt` between integers, f16, bf16, float and double.
 #include <limits>
 
 #include "sim/instructions/half.hpp"
@@ -52,48 +52,73 @@ Handler conversion(const FloatMode& mode, bool to_whole) {
   }
 }
 
-/// The handler for a conversion with a half on either side.
+/// The handler for a conversion with a half on either side. Instruction::variant is 1 if that is a bf16.
 template <auto convert>
 void convert_in_mode(Step& step) {
   propagate_taints(step);
   const FloatMode& mode = step.instruction->mode;
+  const FloatFormat& format = step.instruction->variant != 0 ? formats::bf16 : formats::f16;
   const RoundingScope rounding(mode.rounding);
-  compute_lane_by_lane<uint64_t>(step, [&](uint64_t bits) { return convert(bits, mode); });
+  compute_lane_by_lane<uint64_t>(step, [&](uint64_t bits) { return convert(bits, mode, format); });
 }
 
-// In both directions `.ftz` changes nothing on an H100, and a NaN keeps its payload only where the other side
-// is a double.
+/// An integer that is too long for a double keeps a trace of its last digits, so that it is rounded once.
+template <class T>
+double without_rounding(T value) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(double)) {
+    constexpr T last_digits = 0x7ff;
+    if (std::fabs(static_cast<double>(value)) >= 0x1p53 && (value & last_digits) != 0)
+      value = (value & ~last_digits) | (last_digits + 1);
+  }
+  return static_cast<double>(value);
+}
+
+// On an H100, `.ftz` flushes only a float, and a NaN keeps its payload only where the other side is a double.
 template <class From>
-uint16_t half_from(uint64_t bits, const FloatMode& mode) {
-  const auto value = static_cast<double>(from_bits<From>(bits));
-  if (std::is_same_v<From, double> && !mode.saturates) return to_half(value);
-  return half_result(value, {.saturates = mode.saturates});
+uint16_t half_from(uint64_t bits, const FloatMode& mode, const FloatFormat& format) {
+  const bool flushes = mode.flushes && &format == &formats::bf16;
+  const double value = without_rounding(flushes ? flushed(from_bits<From>(bits)) : from_bits<From>(bits));
+  if (std::is_same_v<From, double> && !mode.saturates) return to_half(value, format);
+  return half_result(value, {.saturates = mode.saturates}, format);
 }
 
 template <class To>
-To half_to(uint64_t bits, const FloatMode& mode) {
-  const auto value = static_cast<float>(from_half(bits));
+To half_to(uint64_t bits, const FloatMode& mode, const FloatFormat& format) {
+  const auto value = static_cast<float>(from_half(bits, format));
   if constexpr (std::is_integral_v<To>) {
     return round_to_integer<To>(value);
   } else {
-    return mode.saturates ? saturated<To>(value) : canonical<To>(value);
+    return mode.saturates ? saturated<To>(value) : canonical<To>(mode.flushes ? flushed(value) : value);
   }
 }
 
 template <bool to_whole>
-uint16_t half_to_half(uint64_t bits, const FloatMode& mode) {
-  return half_result(to_whole ? std::nearbyint(from_half(bits)) : from_half(bits), mode);
+uint16_t half_to_half(uint64_t bits, const FloatMode& mode, const FloatFormat& format) {
+  const double value = from_half(bits, format);
+  return half_result(to_whole ? std::nearbyint(value) : value, mode, format);
 }
 
+uint16_t half_from_other(uint64_t bits, const FloatMode& /*mode*/, const FloatFormat& format) {
+  return half_result(from_half(bits, &format == &formats::f16 ? formats::bf16 : formats::f16), {}, format);
+}
+
+uint32_t widen_bfloat16(uint32_t bits) { return bits << half_bits; }
+
+bool is_one_half(std::string_view type) { return type == "f16" || type == "bf16"; }
+
 Handler conversion_between(std::string_view to, std::string_view from, const FloatMode& mode, bool to_whole) {
-  if (to == "f16" && from == "f16") {
+  if (is_one_half(to) && is_one_half(from)) {
+    if (to != from) return convert_in_mode<half_from_other>;
     return to_whole ? convert_in_mode<half_to_half<true>> : convert_in_mode<half_to_half<false>>;
   }
-  if (to == "f16") {
+  if (to == "f32" && from == "bf16" && !mode.flushes && !mode.saturates) return lanewise<widen_bfloat16>;
+  // convert_packed.cpp has a quicker form of this one.
+  if (to == "bf16" && from == "f32" && mode.rounding == Rounding::nearest && !mode.flushes) return nullptr;
+  if (is_one_half(to)) {
     return by_type(Numbers(), from, []<class From>() -> Handler { return convert_in_mode<half_from<From>>; });
   }
   return by_type(Numbers(), to, [&]<class To>() -> Handler {
-    if (from == "f16") return convert_in_mode<half_to<To>>;
+    if (is_one_half(from)) return convert_in_mode<half_to<To>>;
     return by_type(Numbers(), from, [&]<class From>() { return conversion<To, From>(mode, to_whole); });
   });
 }
@@ -103,6 +128,7 @@ Handler decode_convert(Decoder& decoder) {
   FloatMode& mode = decoder.instruction.mode;
   const auto to_whole = decoder.take_one_of({"rni", "rzi", "rmi", "rpi"});
   if (to_whole) mode.rounding = static_cast<Rounding>(*to_whole);
+  decoder.instruction.variant = decoder.type(is_one_half(decoder.type(0)) ? 0 : 1) == "bf16" ? 1 : 0;
   return decoder.plain(conversion_between(decoder.type(0), decoder.type(1), mode, to_whole.has_value()));
 }
 

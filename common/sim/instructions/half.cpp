@@ -1,6 +1,5 @@
 /// @file
-/// The half format, and arithmetic on halves and pairs of them. bfloat16 needs no file: at compute_75 its
-/// header builds it from float instructions.
+/// Rounding to the short formats, and arithmetic on f16 and bf16, alone and in pairs.
 #include "sim/instructions/half.hpp"
 
 #include <cfloat>
@@ -11,76 +10,95 @@
 namespace warpschool::sim {
 namespace {
 
-constexpr uint16_t half_sign = 0x8000;
-constexpr uint16_t half_exponent = 0x7c00;  ///< Also the bits of infinity.
-constexpr uint16_t half_nan = 0x7fff;
-constexpr double smallest_normal_half = 0x1p-14;
-constexpr double smallest_half = 0x1p-24;
-constexpr double largest_half = 65504;
-
-constexpr uint64_t double_exponent = uint64_t{0x7ff} << 52;
-constexpr int extra_fraction_bits = 52 - 10;                ///< That a double has over a half.
-constexpr uint64_t extra_bias = uint64_t{1023 - 15} << 52;  ///< Likewise, of its exponent.
-
-/// Rounds to a half's precision. The value is added to a number so large that the sum's last bit is worth as
-/// much as the half's; the host rounds that sum, and the number is taken away again.
-double round_to_half_precision(double value) {
+/// Rounds to a format's precision. The value is added to a number so large that the sum's last bit is worth
+/// as much as the format's; the host rounds that sum, and the number is taken away again.
+double round_to_precision(double value, const FloatFormat& format) {
+  constexpr uint64_t double_exponent = uint64_t{0x7ff} << 52;
   const double power_of_two =
-      std::max(from_bits<double>(to_bits(value) & double_exponent), smallest_normal_half);
-  const double large = std::copysign(power_of_two * (uint64_t{1} << extra_fraction_bits), value);
+      std::max(from_bits<double>(to_bits(value) & double_exponent), format.smallest_normal());
+  const double large = std::copysign(power_of_two * two_to_the(format.missing_bits()), value);
   return value + large - large;
 }
 
-uint16_t magnitude_bits(double value) {
-  if (!std::isfinite(value)) return half_exponent | (to_bits(value) >> extra_fraction_bits & ~half_sign);
-  const double rounded =
-      std::fabs(std::fabs(value) < 2 * largest_half ? round_to_half_precision(value) : value);
-  if (rounded < smallest_normal_half) return static_cast<uint16_t>(rounded / smallest_half);
-  if (rounded <= largest_half) return (to_bits(rounded) - extra_bias) >> extra_fraction_bits;
+uint32_t magnitude_bits(double value, const FloatFormat& format) {
+  const uint32_t infinity = format.largest() + 1;
+  if (!std::isfinite(value)) return infinity | (to_bits(value) >> format.missing_bits() & format.nan());
+  const double largest = format.finite_value(format.largest());
+  const double rounded = std::fabs(value) < 2 * largest ? round_to_precision(value, format) : value;
+  if (std::fabs(rounded) <= largest) return format.long_magnitude(rounded) >> format.missing_bits();
   // The host's own overflow tells whether this mode gives infinity or stops at the largest number.
-  return std::isinf(value * DBL_MAX) ? half_exponent : half_exponent - 1;
+  return std::isinf(value * DBL_MAX) ? infinity : format.largest();
 }
 
-template <auto operation, bool is_pair>
+/// The bits of Instruction::variant.
+namespace half_flags {
+constexpr uint32_t is_bfloat16 = 1;
+constexpr uint32_t is_pair = 2;
+constexpr uint32_t rectifies = 4;
+constexpr uint32_t truncates = 8;
+}  // namespace half_flags
+
+template <auto operation>
 void on_halves(Step& step) {
   propagate_taints(step);
   const FloatMode& mode = step.instruction->mode;
+  const uint32_t flags = step.instruction->variant;
+  const FloatFormat format = (flags & half_flags::is_bfloat16) != 0 ? formats::bf16 : formats::f16;
+  const auto finish = [&](double value) {
+    if ((flags & half_flags::rectifies) != 0) value = rectified(value);
+    if ((flags & half_flags::truncates) != 0 && std::isfinite(value)) {
+      const uint64_t magnitude = format.long_magnitude(value) >> format.missing_bits();
+      value = std::copysign(format.finite_value(magnitude), value);
+    }
+    return half_result(value, mode, format);
+  };
   [&]<class... Inputs>(double (*)(Inputs...)) {
     compute_lane_by_lane<decltype(to_bits(Inputs()))...>(step, [&](auto... inputs) {
       const auto result = [&](int shift) -> uint32_t {
-        return half_result(operation(half_operand(inputs >> shift, mode)...), mode);
+        return finish(operation(half_operand(inputs >> shift, mode, format)...));
       };
-      return is_pair ? result(0) | result(half_bits) << half_bits : result(0);
+      return (flags & half_flags::is_pair) != 0 ? result(0) | result(half_bits) << half_bits : result(0);
     });
   }(operation);
 }
 
 template <auto operation>
 Handler decode_half(Decoder& decoder) {
+  const std::string_view type = decoder.type();
   take_float_mode(decoder);
-  if (!is_half(decoder.type()) || decoder.instruction.mode.rounding != Rounding::nearest) return nullptr;
-  return decoder.plain(decoder.type() == "f16" ? on_halves<operation, false> : on_halves<operation, true>);
+  if ((!is_half(type) && !is_bfloat16(type)) || decoder.instruction.mode.rounding != Rounding::nearest)
+    return nullptr;
+  uint32_t& flags = decoder.instruction.variant;
+  if (is_bfloat16(type)) flags |= half_flags::is_bfloat16;
+  if (type.ends_with("x2")) flags |= half_flags::is_pair;
+  if (decoder.take("relu")) flags |= half_flags::rectifies;
+  return decoder.plain(on_halves<operation>);
+}
+
+/// A product of two bf16 can lie halfway between two results, and `c` be too small for a double to notice. So
+/// an inexact sum is given an odd last digit, which no such halfway point has.
+double multiply_add_to_odd(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double part_of_c = sum - product;
+  const double error = (product - (sum - part_of_c)) + (c - part_of_c);
+  if (error == 0 || !std::isfinite(sum) || to_bits(sum) % 2 == 1) return sum;
+  return std::nextafter(sum, error * INFINITY);
 }
 
 /// The special function unit works as it does for floats, and cuts off the digits that a half has no room
 /// for.
 template <auto function>
-double cut_to_half_precision(double a) {
-  const double value = function(a);
-  if (std::fabs(value) < smallest_normal_half) return std::trunc(value / smallest_half) * smallest_half;
-  return from_bits<double>(to_bits(value) >> extra_fraction_bits << extra_fraction_bits);
-}
-
-template <auto function>
 Handler decode_approximate_half(Decoder& decoder) {
-  return decoder.take("approx") ? decode_half<cut_to_half_precision<function>>(decoder) : nullptr;
+  decoder.instruction.variant = half_flags::truncates;
+  return decoder.take("approx") ? decode_half<function>(decoder) : nullptr;
 }
 
 const Opcodes half_opcodes = {
     {"add", decode_half<Arithmetic<double>::add>},
     {"sub", decode_half<Arithmetic<double>::subtract>},
     {"mul", decode_half<Arithmetic<double>::multiply>},
-    {"fma", decode_half<Arithmetic<double>::multiply_add>},
+    {"fma", decode_half<multiply_add_to_odd>},
     {"neg", decode_half<Arithmetic<double>::negate>},
     {"abs", decode_half<Arithmetic<double>::absolute>},
     {"ex2", decode_approximate_half<sfu::power_of_two>},
@@ -89,28 +107,22 @@ const Opcodes half_opcodes = {
 
 }  // namespace
 
-double from_half(uint64_t bits) {
-  const uint64_t magnitude = bits & (half_sign - 1);
-  const uint64_t exponent = bits & half_exponent;
-  const uint64_t widened = magnitude << extra_fraction_bits;
-  const double value = exponent == 0               ? static_cast<double>(magnitude) * smallest_half
-                       : exponent == half_exponent ? from_bits<double>(widened | double_exponent)
-                                                   : from_bits<double>(widened + extra_bias);
-  return std::copysign(value, (bits & half_sign) != 0 ? -1.0 : 1.0);
+uint16_t to_half(double value, const FloatFormat& format) {
+  return (std::signbit(value) ? format.sign() : 0) | magnitude_bits(value, format);
 }
 
-uint16_t to_half(double value) { return (std::signbit(value) ? half_sign : 0) | magnitude_bits(value); }
-
-double half_operand(uint64_t bits, const FloatMode& mode) {
-  return from_half(mode.flushes && (bits & half_exponent) == 0 ? bits & half_sign : bits);
+double half_operand(uint64_t bits, const FloatMode& mode, const FloatFormat& format) {
+  const double value = format.value_of(bits);
+  return mode.flushes && std::fabs(value) < format.smallest_normal() ? 0 * value : value;
 }
 
-uint16_t half_result(double value, const FloatMode& mode) {
+uint16_t half_result(double value, const FloatMode& mode, const FloatFormat& format) {
   if (mode.saturates) value = saturated(value);
-  if (std::isnan(value)) return half_nan;
+  if (std::isnan(value)) return format.nan();
   // As for floats, twice the value decides whether it is subnormal, because that keeps all its digits.
-  const bool vanishes = mode.flushes && std::fabs(from_half(to_half(2 * value))) < 2 * smallest_normal_half;
-  return to_half(vanishes ? 0 * value : value);
+  const bool vanishes =
+      mode.flushes && std::fabs(format.value_of(to_half(2 * value, format))) < 2 * format.smallest_normal();
+  return to_half(vanishes ? 0 * value : value, format);
 }
 
 }  // namespace warpschool::sim

@@ -10,6 +10,8 @@
 #include <span>
 #include <string_view>
 
+#include "sim/device/fragments.hpp"
+
 namespace warpschool::sim {
 
 /// The type of a matrix's elements, under PTX's names.
@@ -35,13 +37,6 @@ struct Summation {
 /// @param compute_capability Times ten.
 /// @param element            The type of A.
 Summation summation_of(int compute_capability, Element element);
-
-/// The sizes of a product: A is m by k, B is n by k, and C and D are m by n.
-struct MatrixShape {
-  int m = 0;  ///< The rows of A and of D.
-  int n = 0;  ///< The rows of B, and the columns of D.
-  int k = 0;  ///< The length of each dot product.
-};
 
 /// All about a product but its numbers.
 struct MatrixProduct {

@@ -1,5 +1,7 @@
 /// @file
-/// Shuffles, votes and matches. exec/collective.hpp brings their lanes together.
+/// Shuffles, votes, matches, reductions and elections. exec/collective.hpp brings their lanes together.
+#include <algorithm>
+
 #include "sim/exec/collective.hpp"
 #include "sim/instructions/lanewise.hpp"
 
@@ -94,6 +96,34 @@ void match(Step& step) {
   answer(step, 1, [&](int lane, LaneMask partners) { return alike(lane, partners) == partners; });
 }
 
+/// The operations of `redux`, in the order of Instruction::variant.
+template <class T>
+T combine_lanes(uint32_t operation, T a, T b) {
+  const auto sum = static_cast<T>(to_bits(a) + to_bits(b));
+  return std::array<T, 6>{sum, std::min(a, b), std::max(a, b), a & b, a | b, a ^ b}[operation];
+}
+
+template <class T>
+void reduce_lanes(Step& step) {
+  const auto& values = step.warp.exchange.values.bits;
+  LaneMask reduced = 0;
+  T result{};
+  answer(step, 0, [&](int, LaneMask partners) {
+    if (std::exchange(reduced, partners) == partners) return to_bits(result);
+    result = from_bits<T>(values[first_lane(partners)]);
+    for_each_lane(partners & (partners - 1), [&](int lane) {
+      result = combine_lanes(step.instruction->variant, result, from_bits<T>(values[lane]));
+    });
+    return to_bits(result);
+  });
+}
+
+/// PTX promises only that the same mask elects the same lane. An H100 elects the lowest.
+void elect_lane(Step& step) {
+  answer(step, 0, [](int, LaneMask partners) { return first_lane(partners); });
+  answer(step, 1, [](int lane, LaneMask partners) { return lane == first_lane(partners); });
+}
+
 Handler decode_collective(Decoder& decoder, const char* name, Handler finish) {
   if (!decoder.take("sync") || finish == nullptr) return nullptr;
   decoder.instruction.name = name;
@@ -124,16 +154,28 @@ Handler decode_match(Decoder& decoder) {
                            }));
 }
 
+Handler decode_reduction(Decoder& decoder) {
+  const auto operation = decoder.take_one_of({"add", "min", "max", "and", "or", "xor"});
+  if (!operation) return nullptr;
+  decoder.instruction.variant = *operation;
+  return decode_collective(decoder, "reduction",
+                           by_type(Types<uint32_t, int32_t>(), decoder.type(),
+                                   []<class T>() -> Handler { return reduce_lanes<T>; }));
+}
+
+Handler decode_election(Decoder& decoder) {
+  return decoder.operand(0).items.size() == 2 ? decode_collective(decoder, "`elect`", elect_lane) : nullptr;
+}
+
 void active_mask(Step& step) {
   for_each_lane(step.lanes, [&](int lane) { step.out().bits[lane] = step.lanes; });
   step.out().undefined &= ~step.lanes;
 }
 
 const Opcodes warp_opcodes = {
-    {"shfl", decode_shuffle},
-    {"vote", decode_vote},
-    {"match", decode_match},
-    {"activemask", [](Decoder& decoder) { return decoder.plain(active_mask); }},
+    {"shfl", decode_shuffle},   {"vote", decode_vote},
+    {"match", decode_match},    {"redux", decode_reduction},
+    {"elect", decode_election}, {"activemask", [](Decoder& decoder) { return decoder.plain(active_mask); }},
 };
 
 }  // namespace
