@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "check/nvcc.hpp"
 #include "report/symbols.hpp"
 #include "support/strings.hpp"
 
@@ -28,14 +27,12 @@ std::string missing_name(const std::string& message) {
 
 }  // namespace
 
+bool needs_device_runtime(const std::string& error) {
+  return contains(error, "cudaCDP") || contains(error, "kernel launch from __device__");
+}
+
 std::optional<Finding> use_of_cuda_library(const std::vector<Note>& errors) {
   for (const Note& error : errors) {
-    if (contains(error.text, "cudaCDP") || contains(error.text, "kernel launch from __device__")) {
-      return Finding{.kind = report::Kind::unsupported,
-                     .title = "the simulator does not support dynamic parallelism",
-                     .notes = {{error.where, "a kernel launches another, or calls the runtime"}},
-                     .advice = apology};
-    }
     const std::string name = missing_name(error.text);
     if (cuda_library_of(name).empty()) continue;
     return Finding{.kind = report::Kind::unsupported,
@@ -46,12 +43,42 @@ std::optional<Finding> use_of_cuda_library(const std::vector<Note>& errors) {
   return std::nullopt;
 }
 
-Finding needs_newer_architecture(const Note& evidence) {
-  return {
-      .kind = report::Kind::unsupported,
-      .title = fmt::format("the simulator does not support anything past compute_{}", simulated_architecture),
-      .notes = {evidence},
-      .advice = fmt::format("This is meant for a newer GPU than the simulated one. {}", apology)};
+std::optional<Finding> launch_from_device(const std::vector<Note>& errors) {
+  for (const Note& error : errors) {
+    if (!needs_device_runtime(error.text)) continue;
+    return Finding{
+        .kind = report::Kind::unsupported,
+        .title = "a lesson's answer cannot use dynamic parallelism",
+        .notes = {{error.where, "a kernel launches another, or calls the runtime"}},
+        .advice = "That needs -rdc=true, which only a whole program gets, under `./warpschool sim`."};
+  }
+  return std::nullopt;
+}
+
+Finding past_every_card(const std::string& architecture) {
+  return {.kind = report::Kind::unsupported,
+          .title = fmt::format("the simulator does not support compute_{}", architecture),
+          .notes = {{{},
+                     fmt::format("its newest card, `{}`, runs nothing past compute_{}", newest_card.name,
+                                 architecture_of(newest_card))}},
+          .advice = fmt::format(
+              "If the code needs nothing newer, build it with -arch=sm_{}. If it does, run it on a GPU.",
+              architecture_of(newest_card))};
+}
+
+Finding needs_newer_card(const Note& error, const std::string& built_for, const Card& needed,
+                         bool is_program) {
+  const std::string architecture = architecture_of(needed);
+  const std::string cure =
+      is_program ? fmt::format("Build it with -arch=sm_{}, and it runs on that card.", architecture)
+                 : fmt::format(
+                       "Add --card {} to run it there. To run on both, put it behind `#if __CUDA_ARCH__ >= "
+                       "{}0`, with a portable path beside it.",
+                       needed.name, needed.compute_capability);
+  return {.kind = report::Kind::unsupported,
+          .title = fmt::format("the code needs a newer GPU than compute_{}", built_for),
+          .notes = {error},
+          .advice = fmt::format("It compiles for the simulator's card `{}`. {}", needed.name, cure)};
 }
 
 }  // namespace warpschool

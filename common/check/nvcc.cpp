@@ -27,23 +27,19 @@ using report::Finding;
 using report::Kind;
 using report::Note;
 
-constexpr double patience = 600;        // Seconds. Thrust under -G takes about 25.
-constexpr size_t most_errors = 5;       // Later ones tend to follow from the first.
-constexpr int newer_architecture = 90;  // The newest that every supported nvcc knows.
+constexpr double patience = 600;   // Seconds. Thrust under -G takes about 25.
+constexpr size_t most_errors = 5;  // Later ones tend to follow from the first.
 
 /// One use of nvcc.
 struct Compilation {
   std::vector<fs::path> sources;
   std::vector<std::string> flags;
   Target target;
+  std::string architecture;  ///< Such as "75" or "90a".
   fs::path product;
   std::stop_token stop;
   bool may_be_cached = true;
   bool is_program = false;  ///< Then the user chooses its flags, which a lesson's answer cannot.
-
-  [[nodiscard]] int architecture() const {
-    return target.gpu_architecture == 0 ? simulated_architecture : target.gpu_architecture;
-  }
 };
 
 /// nvcc passes paths to a shell in double quotes, where these characters would take effect.
@@ -62,9 +58,11 @@ std::string list_item(const fs::path& path) {
 
 std::string simulator_folder() { return list_item(programs_folder() / "lib"); }
 
-Outcome run_nvcc(const Compilation& compilation, int architecture) {
+Outcome run_nvcc(const Compilation& compilation) {
   const fs::path common = course_folder() / "common";
-  Job job{.words = {nvcc_program(), "-ccbin", host_compiler(), fmt::format("-arch=sm_{}", architecture)},
+  // `-arch=sm_90a` would build for compute_90 as well, where `wgmma` is an error.
+  Job job{.words = {nvcc_program(), "-ccbin", host_compiler(), "-arch=compute_" + compilation.architecture,
+                    fmt::format("-code=sm_{0},compute_{0}", compilation.architecture)},
           // Messages in English, and temporary files where they are removed even if nvcc is killed.
           .environment = {{"LC_ALL", "C"}, {"TMPDIR", compilation.product.parent_path()}},
           .patience = patience,
@@ -101,6 +99,8 @@ std::string advice_on(const std::string& error) {
     return "threadIdx, blockIdx, blockDim and gridDim exist only in a kernel. This is host code, which runs "
            "once, on the CPU, and launches the kernel.";
   }
+  if (needs_device_runtime(error))
+    return "A kernel can launch another, or call the runtime, only with -rdc=true.";
   if (contains(error, "reference to `main'"))
     return "A program needs a main(). To run a lesson's solve(), use `./warpschool check`.";
   if (contains(error, "undefined reference"))
@@ -114,7 +114,7 @@ bool compiles_as_cpp17(Compilation compilation) {
   const auto standard = std::ranges::find(compilation.flags, "-std=c++20");
   if (standard == compilation.flags.end()) return false;
   *standard = "-std=c++17";
-  return run_nvcc(compilation, compilation.architecture()).succeeded();
+  return run_nvcc(compilation).succeeded();
 }
 
 /// Whether the error could come of a name or a keyword that C++20 has added. To find out takes another run of
@@ -158,6 +158,19 @@ Finding compile_error(const Compilation& compilation, const Diagnostics& diagnos
   return {Kind::compile_error, "the code does not compile", std::move(errors), trimmed(advice)};
 }
 
+/// The oldest card for which code compiles that has just failed, or null. The newest is tried first, so that
+/// an ordinary error costs only one more run of nvcc.
+const Card* newer_card_that_compiles(Compilation compilation) {
+  const std::string failed = compilation.architecture;
+  const Card* oldest = nullptr;
+  for (size_t index = cards.size(); index-- > 0;) {
+    compilation.architecture = architecture_of(*cards[index]);
+    if (compilation.architecture <= failed || !run_nvcc(compilation).succeeded()) break;
+    oldest = cards[index];
+  }
+  return oldest;
+}
+
 /// Tells a fault in the code from a limit of the simulator's, and both from a failure of nvcc itself.
 Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
                         const Diagnostics& diagnostics) {
@@ -179,14 +192,16 @@ Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
 
   if (compilation.target.gpu_architecture == 0) {
     if (std::optional<Finding> finding = use_of_cuda_library(errors)) return *finding;
-    if (run_nvcc(compilation, newer_architecture).succeeded())
-      return needs_newer_architecture(errors.front());
+    if (std::optional<Finding> finding = launch_from_device(errors); finding && !compilation.is_program)
+      return *finding;
+    if (const Card* card = newer_card_that_compiles(compilation))
+      return needs_newer_card(errors.front(), compilation.architecture, *card, compilation.is_program);
   }
   return compile_error(compilation, diagnostics);
 }
 
 Build compile(const Compilation& compilation) {
-  const Outcome outcome = run_nvcc(compilation, compilation.architecture());
+  const Outcome outcome = run_nvcc(compilation);
   if (compilation.stop.stop_requested()) return {};
 
   const Diagnostics diagnostics = read_diagnostics(outcome.output, compilation.sources);
@@ -217,9 +232,9 @@ bool is_about_solves_result(const Note& error) {
 /// straight to the host's compiler, and a flag that is not known here may name a file to link.
 bool is_all_cuda_source(const std::vector<fs::path>& sources, const std::vector<std::string>& flags) {
   static const std::regex known(
-      R"(-[DIU].+|-O\d|-w|-g|-lm|--?(std=|rdc=|use_fast_math|extended-lambda|expt-).*)");
+      R"(-[DIU].+|-O\d|-w|-g|-lm|--?(std=|rdc=|default-stream=|use_fast_math|extended-lambda|expt-).*)");
   for (size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] == "-D" || flags[i] == "-I" || flags[i] == "-U") {
+    if (flags[i] == "-D" || flags[i] == "-I" || flags[i] == "-U" || flags[i] == "--default-stream") {
       ++i;
     } else if (!std::regex_match(flags[i].substr(0, 32), known)) {
       return false;
@@ -231,6 +246,13 @@ bool is_all_cuda_source(const std::vector<fs::path>& sources, const std::vector<
 /// With the lesson's declaration included first, a solve() that lacks extern "C" gets it all the same.
 std::vector<std::string> flags_for_answer(const Submission& submission) {
   return {"-include", list_item(submission.lesson.header()), "-std=c++20", "-x", "cu", "-Xcompiler", "-fPIC"};
+}
+
+/// A real GPU of the same generation as the lesson's card gets the same architecture-specific instructions.
+std::string architecture_for(const Submission& submission, int gpu_architecture) {
+  const Card& card = submission.lesson.card();
+  const bool is_card = gpu_architecture == 0 || gpu_architecture == card.compute_capability;
+  return is_card ? architecture_of(card) : std::to_string(gpu_architecture);
 }
 
 }  // namespace
@@ -245,7 +267,12 @@ Build build_library(const Submission& submission, Target target, const fs::path&
   if (target.gpu_architecture == 0)
     flags.insert(flags.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--no-undefined"});
 
-  Build build = compile({{submission.file}, flags, target, folder / "solve.so", stop});
+  Build build = compile({{submission.file},
+                         flags,
+                         target,
+                         architecture_for(submission, target.gpu_architecture),
+                         folder / "solve.so",
+                         stop});
   if (build.failure && !build.failure->notes.empty()) {
     const Note error = build.failure->notes.front();
     if (is_about_solve(error.text) || is_about_solves_result(error)) {
@@ -259,7 +286,8 @@ Build build_library(const Submission& submission, Target target, const fs::path&
 Build build_device_code(const Submission& submission, const fs::path& folder, const std::stop_token& stop) {
   std::vector<std::string> flags = flags_for_answer(submission);
   flags.emplace_back("-fatbin");
-  Build build = compile({{submission.file}, flags, {}, folder / "solve.fatbin", stop});
+  Build build =
+      compile({{submission.file}, flags, {}, architecture_for(submission, 0), folder / "solve.fatbin", stop});
   build.device_code.swap(build.product);
   return build;
 }
@@ -267,24 +295,29 @@ Build build_device_code(const Submission& submission, const fs::path& folder, co
 std::string resource_usage(const Submission& submission, int architecture) {
   const ScratchFolder folder;
   std::vector<std::string> flags = flags_for_answer(submission);
-  flags.insert(flags.end(), {"-cubin", "-w", "-Xptxas", "-v"});
-  return run_nvcc({{submission.file}, flags, {}, folder.path() / "solve.cubin"}, architecture).output;
+  flags.insert(flags.end(), {"-fatbin", "-w", "-Xptxas", "-v"});
+  return run_nvcc({{submission.file},
+                   flags,
+                   {},
+                   architecture_for(submission, architecture),
+                   folder.path() / "solve.fatbin"})
+      .output;
 }
 
-Build build_program(const std::vector<fs::path>& sources, const std::vector<std::string>& flags,
-                    Target target, const fs::path& folder) {
-  Compilation compilation{.sources = sources,
-                          .flags = flags,
-                          .target = target,
+Build build_program(const ProgramWords& program, const fs::path& folder) {
+  Compilation compilation{.sources = program.sources,
+                          .flags = program.flags,
+                          .target = {.debug = program.debug},
+                          .architecture = program.architecture,
                           .product = folder / "program",
-                          .may_be_cached = is_all_cuda_source(sources, flags),
+                          .may_be_cached = is_all_cuda_source(program.sources, program.flags),
                           .is_program = true};
   std::vector<std::string>& words = compilation.flags;
   // AddressSanitizer's library must be the first that a program loads, although the program calls none of it.
   if (config::sanitized) words.insert(words.end(), {"-Xlinker", "--no-as-needed,-lasan"});
   // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
   // but after the simulator, which leaves it nothing to define; and then the linker drops it.
-  words.insert(words.end(), {"-cudart", "shared", "-cudadevrt", "none", "-Xlinker", "--as-needed"});
+  words.insert(words.end(), {"-cudart", "shared", "-Xlinker", "--as-needed"});
   // The simulator finds its own libraries when it is loaded. conda-forge's linker would not.
   words.insert(words.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--allow-shlib-undefined"});
   return compile(compilation);

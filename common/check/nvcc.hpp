@@ -8,18 +8,16 @@
 #include <string>
 #include <vector>
 
+#include "check/program_words.hpp"
 #include "check/submission.hpp"
 #include "report/finding.hpp"
 
 namespace warpschool {
 
-/// The architecture whose PTX the simulator runs: compute_75, the oldest that CUDA 13 builds for.
-inline constexpr int simulated_architecture = 75;
-
 /// What code is built for.
 struct Target {
   bool debug = false;        ///< Whether to use `-G`, under which no optimisation can erase a fault.
-  int gpu_architecture = 0;  ///< Such as 90 for a real GPU; 0 for the simulator.
+  int gpu_architecture = 0;  ///< Such as 90 for a real GPU; 0 for the lesson's simulated card.
 };
 
 /// What came of running nvcc.
@@ -49,11 +47,8 @@ Build build_device_code(const Submission& submission, const std::filesystem::pat
 std::string resource_usage(const Submission& submission, int architecture);
 
 /// Builds a whole program against the simulator.
-/// @param sources Its source files, by absolute paths.
-/// @param flags   More words for nvcc.
-/// @param target  What to build it for.
+/// @param program Its sources and flags.
 /// @param folder  An empty folder to work in.
-Build build_program(const std::vector<std::filesystem::path>& sources, const std::vector<std::string>& flags,
-                    Target target, const std::filesystem::path& folder);
+Build build_program(const ProgramWords& program, const std::filesystem::path& folder);
 
 }  // namespace warpschool

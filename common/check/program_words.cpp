@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "check/limits.hpp"
-#include "check/nvcc.hpp"
 #include "report/symbols.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -29,12 +29,11 @@ bool is_source(const std::string& word) {
 }
 
 bool chooses_architecture(const std::string& name) {
-  return is_one_of(name,
-                   {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"});
+  return is_one_of(name, {"-arch", "--gpu-architecture", "-gencode", "--generate-code"});
 }
 
 bool chooses_output_or_runtime(const std::string& name) {
-  return is_one_of(name, {"-o", "--output-file", "-cudart", "--cudart"});
+  return is_one_of(name, {"-o", "--output-file", "-code", "--gpu-code", "-cudart", "--cudart"});
 }
 
 /// Whether the flag links one of CUDA's libraries. Without it, the linker names each function that is used.
@@ -43,12 +42,32 @@ bool links_cuda_library(const std::string& flag) {
          (flag.starts_with("-l") && !report::cuda_library_of(flag.substr(2)).empty());
 }
 
-/// The highest number after `sm_` or `compute_` in a flag, or 0, as for `-arch=native`.
-int architecture_in(const std::string& flag) {
-  int highest = 0;
-  for (size_t at = flag.find('_'); at != std::string::npos; at = flag.find('_', at + 1))
-    highest = std::max(highest, std::atoi(flag.c_str() + at + 1));
-  return highest;
+/// The architectures that flags ask for, oldest first: the compute capability, and the name, such as "90a".
+using Architectures = std::set<std::pair<int, std::string>>;
+
+/// Adds the first that a flag names, which is that of the PTX. `-arch=native` and the like name none.
+void add_architecture(const std::string& flag, Architectures& asked) {
+  const size_t underscore = flag.find('_');
+  if (underscore == std::string::npos) return;
+  char* end = nullptr;
+  const auto number = static_cast<int>(std::strtol(flag.c_str() + underscore + 1, &end, 10));
+  const int capability = std::max(number, default_card.compute_capability);
+  asked.emplace(capability, fmt::format("{}{}", capability, *end == 'a' ? "a" : ""));
+}
+
+/// Settles the card, and of the architectures the one that its driver would take: the newest that it runs.
+void choose_card(const Architectures& asked, const Card* chosen, ProgramWords& program) {
+  const Card* needed = asked.empty() ? &default_card : oldest_card_for(asked.begin()->first);
+  if (needed == nullptr) {
+    program.refusal = past_every_card(asked.begin()->second);
+    return;
+  }
+  program.card = chosen != nullptr ? chosen : needed;
+  // Code that the card cannot run is built all the same, and then fails as it would on that GPU.
+  program.architecture = asked.empty() ? architecture_of(*program.card) : asked.begin()->second;
+  for (const auto& [capability, name] : asked) {
+    if (capability <= program.card->compute_capability) program.architecture = name;
+  }
 }
 
 void add_defaults(ProgramWords& program) {
@@ -65,16 +84,15 @@ void add_defaults(ProgramWords& program) {
 
 }  // namespace
 
-ProgramWords sort_program_words(const std::vector<std::string>& words) {
+ProgramWords sort_program_words(const std::vector<std::string>& words, const Card* card) {
   ProgramWords program;
+  Architectures asked;
   for (size_t index = 0; index < words.size(); ++index) {
     std::string word = words[index];
     const std::string name = name_of(word);
     if (chooses_architecture(name) || chooses_output_or_runtime(name)) {
       if (word == name && index + 1 < words.size()) word += ' ' + words[++index];
-      if (chooses_architecture(name) && architecture_in(word) > simulated_architecture)
-        program.refusal =
-            needs_newer_architecture({{}, fmt::format("`{}` asks for more. Try without it.", word)});
+      if (chooses_architecture(name)) add_architecture(word, asked);
     } else if (is_one_of(name, {"-c", "-dc", "-E", "-ptx", "--ptx", "-cubin", "-lib", "-shared", "--shared",
                                 "-run"})) {
       throw Error(fmt::format("`sim` builds a whole program and runs it, so leave out {}.", word));
@@ -88,6 +106,7 @@ ProgramWords sort_program_words(const std::vector<std::string>& words) {
   }
   if (program.sources.empty())
     throw Error("Name the program's source files, as in: ./warpschool sim hello.cu");
+  choose_card(asked, card, program);
   add_defaults(program);
   return program;
 }

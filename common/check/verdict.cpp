@@ -178,12 +178,20 @@ std::optional<Finding> at_a_glance(const Submission& submission) {
   return unreadable_source(submission.file, text);
 }
 
-void require_equipment(const Plan& plan) {
+/// Why this machine's GPU cannot run a lesson's answers, or "".
+std::string trouble_with_gpu(const Lesson& lesson) {
+  if (!gpu().usable()) return gpu().problem;
+  const Card& card = lesson.card();
+  if (card.name == default_card.name || can_stand_in_for(gpu().architecture, card)) return "";
+  return fmt::format("the {} does not run code for the card `{}`", gpu().name, card.name);
+}
+
+void require_equipment(const Plan& plan, const Lesson& lesson) {
   if (plan.sanitize && plan.backend == Backend::sim)
     throw Error("--sanitize runs compute-sanitizer on a GPU, so it cannot go with --backend sim.");
-  if ((plan.sanitize || plan.backend == Backend::gpu) && !gpu().usable()) {
+  if ((plan.sanitize || plan.backend == Backend::gpu) && !trouble_with_gpu(lesson).empty()) {
     throw Error(fmt::format("{} needs a GPU, but {}. Leave it out to check on the simulator.",
-                            plan.sanitize ? "--sanitize" : "--backend gpu", gpu().problem));
+                            plan.sanitize ? "--sanitize" : "--backend gpu", trouble_with_gpu(lesson)));
   }
   if (plan.sanitize && !find_sanitizer())
     throw Error("--sanitize needs compute-sanitizer, which is neither on PATH nor beside nvcc.");
@@ -201,7 +209,7 @@ Verdict run_tests(const Submission& submission, const Plan& plan, const EarlyWor
   const ScratchFolder gpu_folder;
   std::stop_source no_need;
   std::future<std::optional<Build>> for_gpu = std::async(policy_for(3), [&]() -> std::optional<Build> {
-    if (plan.backend == Backend::sim || !gpu().usable()) return std::nullopt;
+    if (plan.backend == Backend::sim || !trouble_with_gpu(submission.lesson).empty()) return std::nullopt;
     const Target target{.gpu_architecture = gpu().architecture};
     return build_library(submission, target, gpu_folder.path(), no_need.get_token());
   });
@@ -260,7 +268,7 @@ void remember(const Verdict& verdict, const std::string& checked) {
 const Trial& Verdict::decisive() const { return trials.back().finding ? trials.back() : trials.front(); }
 
 Verdict check(const Submission& submission, const Plan& plan, const EarlyWord& before_largest) {
-  require_equipment(plan);
+  require_equipment(plan, submission.lesson);
   if (const std::optional<Finding> finding = at_a_glance(submission))
     return {submission, {{.backend = plan.backend.value_or(Backend::sim), .finding = finding}}};
 

@@ -9,6 +9,7 @@
 #include <charconv>
 #include <map>
 
+#include "course/card.hpp"
 #include "support/error.hpp"
 
 namespace warpschool::cli {
@@ -66,6 +67,12 @@ void Options::number(const std::string& name, uint64_t& number, uint64_t least, 
       throw Error(fmt::format("{} takes a whole number from {} to {}, not `{}`.", name, least, most, text));
   };
   app_.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void Options::card(std::string& name) {
+  const auto read = [&name](const std::string& text) { name = find_card(text).name; };
+  app_.add_option_function<std::string>("--card", read, "The simulator's card: " + card_choices())
+      ->type_name("NAME");
 }
 
 void Options::positional(const std::string& name, std::string& word, const std::string& help) {

@@ -29,6 +29,8 @@ class Options {
   /// An option whose value is a whole number from `least` to `most`.
   void number(const std::string& name, uint64_t& number, uint64_t least, uint64_t most,
               const std::string& help);
+  /// `--card NAME`, which every command that simulates takes.
+  void card(std::string& name);
   /// A word that may follow the command's name, such as `LESSON`.
   void positional(const std::string& name, std::string& word, const std::string& help);
   /// Collects, in order, every word that nothing else has claimed.

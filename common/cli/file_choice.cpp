@@ -12,9 +12,11 @@ namespace warpschool::cli {
 void FileChoice::declare(Options& options) {
   options.value("--file", "FILE", file, "Use this file instead of your copy in exercises/");
   options.flag("--solution", solution, "Use the lesson's reference solution");
+  options.card(card);
 }
 
-Submission FileChoice::for_lesson(const Lesson& lesson) const {
+Submission FileChoice::for_lesson(const Lesson& named) const {
+  const Lesson lesson = named.on_card(card);
   if (solution && !file.empty()) throw Error("Give either --file or --solution, not both.");
   if (solution) lesson.require_solution();
   if (solution) return {lesson, lesson.solution(), Origin::solution};

@@ -7,15 +7,16 @@
 
 namespace warpschool::cli {
 
-/// The options `--file` and `--solution`, which several commands share.
+/// The options `--file`, `--solution` and `--card`, which several commands share.
 struct FileChoice {
   std::string file;       ///< Empty unless given.
   bool solution = false;  ///< Whether `--solution` was given.
+  std::string card;       ///< Empty unless given.
 
-  /// Declares both.
+  /// Declares them.
   void declare(Options& options);
   /// The file that they choose; the student's copy if neither was given.
-  [[nodiscard]] Submission for_lesson(const Lesson& lesson) const;
+  [[nodiscard]] Submission for_lesson(const Lesson& named) const;
 
   /// Likewise for the lesson that a word names, or the current one. A missing copy of the stub is made.
   /// @param word    The command's LESSON, which may be empty.

@@ -70,9 +70,12 @@ function(add_stub_compiles_test lesson folder)
   if(CMAKE_CUDA_HOST_COMPILER)
     set(host_compiler -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
   endif()
+  file(STRINGS "${folder}/lesson.hpp" card REGEX "^/// Card: ")
+  string(REGEX REPLACE "^/// Card: ([a-z]+).*" "\\1" card "${card}")
+  architecture_of(architecture ${card})
   add_test(NAME ${lesson}.stub_compiles COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${host_compiler}
-    -std=c++20 -arch=sm_75 -Werror all-warnings -include "${folder}/lesson.hpp" -c "${folder}/exercise.cu"
-    -o "${CMAKE_CURRENT_BINARY_DIR}/${lesson}_stub.o")
+    -std=c++20 -arch=compute_${architecture} -code=sm_${architecture} -Werror all-warnings
+    -include "${folder}/lesson.hpp" -c "${folder}/exercise.cu" -o "${CMAKE_CURRENT_BINARY_DIR}/${lesson}_stub.o")
   set_tests_properties(${lesson}.stub_compiles PROPERTIES LABELS course)
 endfunction()
 

@@ -10,9 +10,11 @@ function(architecture_of output)
   set(${output} ${of_${ARGN}} PARENT_SCOPE)
 endfunction()
 
-# warpschool_simulate(TARGET): makes a CUDA executable run on the simulator, where a finding fails it.
+# warpschool_simulate(TARGET [CARD]): makes a CUDA executable run on the simulator, where a finding fails it. If it
+# is built for a card, run it with that name in WARPSIM_CARD.
 function(warpschool_simulate target)
-  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES 75 CUDA_RUNTIME_LIBRARY None)
+  architecture_of(architecture ${ARGN})
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES ${architecture} CUDA_RUNTIME_LIBRARY None)
   # The simulator reads the PTX as text, and findings need lines on both sides.
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--no-compress;-lineinfo>" -g)
   target_link_libraries(${target} PRIVATE Warpschool::sim)

@@ -64,6 +64,26 @@ std::string Lesson::signature() const {
   return on_one_line(code.substr(begin, code.find(';', begin) - begin));
 }
 
+const Card& Lesson::card() const {
+  if (chosen_card_ != nullptr) return *chosen_card_;
+  constexpr std::string_view opening = "/// Card: ";
+  for (const std::string& line : lines_of(read_file(header()))) {
+    if (line.starts_with(opening))
+      return find_card(trimmed(line.substr(opening.size(), line.find('.') - opening.size())));
+  }
+  return default_card;
+}
+
+Lesson Lesson::on_card(const std::string& card_name) const {
+  Lesson lesson = *this;
+  if (!card_name.empty()) lesson.chosen_card_ = &find_card(card_name);
+  return lesson;
+}
+
+std::string Lesson::card_option() const {
+  return chosen_card_ == nullptr ? "" : fmt::format(" --card {}", chosen_card_->name);
+}
+
 std::string label_of(const Lesson& lesson) {
   return fmt::format("Lesson {}, {}", lesson.number(), lesson.title());
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "course/card.hpp"
+
 namespace warpschool {
 
 /// One folder under lessons/.
@@ -48,8 +50,18 @@ class Lesson {
   /// The declaration of solve() on one line, without its semicolon.
   [[nodiscard]] std::string signature() const;
 
+  /// The card that its answers are simulated on: the one that on_card() chose, or else the one that a line
+  /// `/// Card: NAME.` of its header names, or else the default.
+  [[nodiscard]] const Card& card() const;
+  /// The same lesson on the card of this name. An empty name changes nothing.
+  /// @throws Error if there is no such card.
+  [[nodiscard]] Lesson on_card(const std::string& card_name) const;
+  /// Such as " --card hopper" after on_card(), for a command that is to give the same verdict; otherwise "".
+  [[nodiscard]] std::string card_option() const;
+
  private:
   std::filesystem::path folder_;
+  const Card* chosen_card_ = nullptr;
 };
 
 /// Such as "Lesson 02, Leaky ReLU".

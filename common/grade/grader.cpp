@@ -125,10 +125,11 @@ Result Grader::grade_once(const Lesson& lesson, const SubmittedFile& submitted) 
     LimitMonitor monitor(limits);
     Job job{.words = isolating_words(isolation, lesson, work),
             .must_end = [&](pid_t process) { return monitor.must_end(process); }};
-    job.words.insert(job.words.end(),
-                     {fs::canonical(programs_folder() / "bin/warpschool"), "run-sandboxed", lesson.name(),
-                      "--seed", std::to_string(seed), "--megabytes", std::to_string(limits.megabytes),
-                      "--processes", std::to_string(limits.processes)});
+    job.words.insert(
+        job.words.end(),
+        {fs::canonical(programs_folder() / "bin/warpschool"), "run-sandboxed", lesson.name(), "--seed",
+         std::to_string(seed), "--megabytes", std::to_string(limits.megabytes), "--processes",
+         std::to_string(limits.processes), "--card", std::string(lesson.card().name)});
     const Outcome outcome = run(job);
     if (!monitor.reason.empty()) return {Status::stopped, monitor.reason};
 

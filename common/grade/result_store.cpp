@@ -67,7 +67,8 @@ std::string version_of_tests(const Lesson& lesson) {
                                     fingerprint(read_file(programs_folder() / "lib/libwarpsim.so")) +
                                     version_of_compiler();
   return lesson.name() + '-' +
-         fingerprint(common + read_file(runner_of(lesson, Backend::sim)) + read_file(lesson.stages()));
+         fingerprint(common + read_file(runner_of(lesson, Backend::sim)) + read_file(lesson.stages()) +
+                     std::string(lesson.card().name));
 }
 
 std::string key_for(const std::string& student, const SubmittedFile& submitted, const std::string& tests,

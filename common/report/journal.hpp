@@ -26,6 +26,9 @@ inline constexpr const char* journal_variable = "WARPSCHOOL_JOURNAL";
 /// The environment variable that names the file for the simulator's trace, which pictures are drawn from.
 inline constexpr const char* trace_variable = "WARPSIM_TRACE";
 
+/// The environment variable that names the simulator's card.
+inline constexpr const char* card_variable = "WARPSIM_CARD";
+
 /// The environment variable that names a fat binary for the simulator to run in place of the program's own.
 inline constexpr const char* fatbin_variable = "WARPSIM_FATBIN";
 

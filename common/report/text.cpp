@@ -95,6 +95,15 @@ std::string source_line(const Location& where) {
   return printable(line);
 }
 
+std::string alternatives(std::span<const std::string_view> words) {
+  std::string text;
+  for (size_t index = 0; index < words.size(); ++index) {
+    if (index > 0) text += index + 1 == words.size() ? " or " : ", ";
+    text += words[index];
+  }
+  return text;
+}
+
 std::string wrap(std::string_view paragraph, std::string_view prefix) {
   std::string text;
   std::string line;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdio>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,9 @@ std::string source_line(const Location& where);
 
 /// Breaks a paragraph into lines that fit a terminal, each beginning with `prefix` and ending in a newline.
 std::string wrap(std::string_view paragraph, std::string_view prefix);
+
+/// The words as "a, b or c".
+std::string alternatives(std::span<const std::string_view> words);
 
 /// The finding with its source lines, which are read from the files that it names.
 /// @param finding    What to show.

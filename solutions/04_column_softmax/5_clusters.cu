@@ -4,8 +4,8 @@
 /// One block has registers for 1024 rows. From Hopper on, up to eight blocks can be launched as a cluster:
 /// they run at the same time, have a barrier of their own, and can read each other's shared memory. So each
 /// holds a part of the strip, they combine their partial results, and columns of 8192 rows are still read
-/// only once. Lesson 12 explains clusters. Compiled for an older GPU, as for the simulator, this is the step
-/// before.
+/// only once. Lesson 12 explains clusters. Compiled for an older GPU, as for the simulator without
+/// `--card hopper`, this is the step before.
 ///
 /// Marks: coalesced, reuse, loads-in-flight, fills-gpu, read-once, occupancy.
 #include "cluster_launch.cuh"

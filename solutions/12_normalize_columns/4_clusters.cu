@@ -4,7 +4,7 @@
 /// From Hopper on, the blocks of a cluster run at the same time, have a barrier of their own, and can write
 /// to each other's shared memory, which is then called distributed shared memory. So eight of them hold a
 /// column of up to 262,144 values, and it is again one launch and one read. A language model's scores for its
-/// vocabulary are about that long. Compiled for an older GPU, as for the simulator, this is the step before.
+/// vocabulary are about that long. Without `--card hopper`, or on an older GPU, this is the step before.
 ///
 /// Marks: coalesced, one-launch, wide, read-once.
 #include "batch.cuh"

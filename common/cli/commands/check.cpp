@@ -83,7 +83,7 @@ class Check : public Command {
 
   /// The command that gives this verdict again.
   [[nodiscard]] std::string command_for(const Submission& submission) const {
-    std::string line = "./warpschool check " + submission.lesson.number();
+    std::string line = "./warpschool check " + submission.lesson.number() + submission.lesson.card_option();
     if (choice_.solution) line += " --solution";
     if (!choice_.file.empty()) line += " --file " + shell_quoted(choice_.file);
     if (plan_.backend) line += " --backend " + backend_;

@@ -102,7 +102,7 @@ std::vector<Diagnosis> examine() {
       fmt::format("{} cores, {} MiB of memory to spare", usable_cores(), available_memory() >> 20);
   items.push_back({"machine", ok, machine});
   if (items.front().health == ok) {
-    const std::string card = fmt::format("compute_{}", simulated_architecture);
+    const std::string card = "as the card " + card_choices();
     items.insert(items.end(), {backend("simulator", Backend::sim, card), graphics_card(), sanitizer()});
   }
   items.push_back(workspace());

@@ -68,6 +68,7 @@ class GradeClass : public Command {
     options.value("--output", "DIR", output_, "Where the grades go; by default ./grades");
     options.value("--shard", "I/N", shard_, "Grade only the Ith of N parts of the class");
     options.number("--jobs", jobs_, 1, 4096, "How many answers at once; by default one for each core");
+    options.card(card_);
     options.flag("--no-sandbox", no_sandbox_, "Run the submissions with all your rights");
     options.value("--run-as", "USER", user_, "For root, with --no-sandbox: run them as this user");
     options.value("--gradescope", "FILE", gradescope_,
@@ -92,8 +93,8 @@ class GradeClass : public Command {
       throw Error("The grades cannot go into the class's own folder. Name another with --output.");
     const std::vector<Student> students =
         gradescope_.empty() ? students_in(folder, grades) : std::vector{student_in(folder)};
-    const Rubric rubric =
-        config_.empty() ? default_rubric(lessons_answered_by(students)) : read_rubric(config_);
+    Rubric rubric = config_.empty() ? default_rubric(lessons_answered_by(students)) : read_rubric(config_);
+    for (Weights& weights : rubric.lessons) weights.lesson = weights.lesson.on_card(card_);
     if (config_.empty())
       warn("With no --config, the seed is the one that students have, and each lesson has 10 points.");
 
@@ -139,6 +140,7 @@ class GradeClass : public Command {
   std::string shard_ = "1/1";
   uint64_t jobs_ = 0;
   bool no_sandbox_ = false;
+  std::string card_;
   std::string user_;
   std::string gradescope_;
   bool json_ = false;

@@ -16,15 +16,17 @@ class RunSandboxed : public Command {
     options.number("--seed", seed_, 0, UINT64_MAX, "For the tests' data");
     options.number("--megabytes", limits_.megabytes, 512, UINT32_MAX, "The limit on memory");
     options.number("--processes", limits_.processes, 1, UINT32_MAX, "The limit on processes");
+    options.card(card_);
   }
 
   int run() override {
-    print(report::dump(run_sandboxed(find_lesson(lesson_), seed_, limits_)));
+    print(report::dump(run_sandboxed(find_lesson(lesson_).on_card(card_), seed_, limits_)));
     return exit_passed;
   }
 
  private:
   std::string lesson_;
+  std::string card_;
   uint64_t seed_ = 0;
   Limits limits_;
 };

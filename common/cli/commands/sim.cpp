@@ -2,6 +2,7 @@
 /// `sim`: builds any CUDA program and runs it once on the simulator.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <limits>
@@ -13,6 +14,8 @@
 #include "check/verdict.hpp"
 #include "cli/command.hpp"
 #include "cli/output/documents.hpp"
+#include "report/block_orders.hpp"
+#include "report/text.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/machine.hpp"
@@ -28,26 +31,26 @@ Build build_from(const ProgramWords& program, const fs::path& folder) {
   }
   if (program.refusal) return {.failure = program.refusal};
   const Activity activity("Compiling");
-  return build_program(program.sources, program.flags, {.debug = program.debug}, folder);
+  return build_program(program, folder);
 }
 
 void require_known_order(const std::string& order) {
-  for (const char* known : {"", "ascending", "reversed", "shuffled", "overlapped"}) {
-    if (order == known) return;
-  }
-  throw Error(fmt::format("--order takes ascending, reversed, shuffled or overlapped, not `{}`.", order));
+  if (order.empty() || std::ranges::count(report::block_orders, order) > 0) return;
+  throw Error(fmt::format("--order takes {}, not `{}`.", report::alternatives(report::block_orders), order));
 }
 
 class Sim : public Command {
  public:
   void declare(Options& options) override {
     options.flag("--debug", debug_, "Build with -G, under which the optimiser can erase no fault");
+    options.card(card_);
     options.value("--report", "FILE.json", report_,
                   "Write findings, warnings and each launch's counters there");
     options.number("--budget", budget_, 1, std::numeric_limits<int64_t>::max(),
                    "Warp instructions that one block may run before it counts as hung");
     options.value("--order", "ORDER", order_,
-                  "Of each launch's blocks: ascending (the default), reversed, shuffled or overlapped");
+                  fmt::format("Of each launch's blocks: {}; by default the first",
+                              report::alternatives(report::block_orders)));
     options.number("--seed", seed_, 0, std::numeric_limits<uint64_t>::max(),
                    "For the last two of those; by default 0");
     options.others(words_,
@@ -59,7 +62,7 @@ class Sim : public Command {
   }
 
   int run() override {
-    ProgramWords program = sort_program_words(words_);
+    ProgramWords program = sort_program_words(words_, card_.empty() ? nullptr : &find_card(card_));
     program.debug |= debug_;
     require_known_order(order_);
     require_safe_report_file();
@@ -78,7 +81,7 @@ class Sim : public Command {
       return exit_status_for(build.failure);
     }
     try {
-      return run_program(job_for(build.product, journal_file), monitor);
+      return run_program(job_for(build.product, *program.card, journal_file), monitor);
     } catch (const Interrupted&) {
       write_report(monitor.finish());
       if (!report_.empty()) warn(fmt::format("Stopped. {} holds what had happened until then.", report_));
@@ -111,11 +114,12 @@ class Sim : public Command {
   }
 
   /// The program runs on our own standard streams.
-  [[nodiscard]] Job job_for(const fs::path& program, const fs::path& journal_file) const {
+  [[nodiscard]] Job job_for(const fs::path& program, const Card& card, const fs::path& journal_file) const {
     const std::string libraries = variable("LD_LIBRARY_PATH");
     Job job{.words = {program}, .attached = true};
     job.words.insert(job.words.end(), arguments_.begin(), arguments_.end());
     job.environment[report::journal_variable] = journal_file;
+    job.environment[report::card_variable] = card.name;
     job.environment["LD_LIBRARY_PATH"] =
         fmt::format("{}/lib{}{}", programs_folder().string(), libraries.empty() ? "" : ":", libraries);
     if (!report_.empty()) job.environment[report::counters_variable] = "1";
@@ -144,6 +148,7 @@ class Sim : public Command {
   }
 
   bool debug_ = false;
+  std::string card_;
   std::string report_;
   uint64_t budget_ = 0;
   std::string order_;

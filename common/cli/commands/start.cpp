@@ -96,6 +96,7 @@ class Start : public Command {
  public:
   void declare(Options& options) override {
     options.positional("LESSON", lesson_, "The lesson; by default the first that you have not passed");
+    options.card(card_);
   }
 
   int run() override {
@@ -104,6 +105,7 @@ class Start : public Command {
     if (!lesson)
       print("You have reached every stage. To work on a lesson again: ./warpschool start LESSON\n");
     while (lesson) {
+      lesson = lesson->on_card(card_);
       open_lesson(*lesson);
       show_task(*lesson);
       if (!is_interactive()) return one_round(*lesson);
@@ -116,11 +118,12 @@ class Start : public Command {
   static int one_round(const Lesson& lesson) {
     const Verdict verdict = check(students_copy(lesson), {});
     show_verdict(verdict);
-    show_next_command(verdict, "./warpschool check " + lesson.number());
+    show_next_command(verdict, "./warpschool check " + lesson.number() + lesson.card_option());
     return exit_passed;
   }
 
   std::string lesson_;
+  std::string card_;
 };
 
 const Registration<Start> registration({10, "start",

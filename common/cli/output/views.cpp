@@ -59,7 +59,8 @@ void show_output(const std::string& output) {
 /// For a pass: the stages and their marks, or why there are none.
 void show_efficiency(const Verdict& verdict) {
   const Submission& submission = verdict.submission;
-  std::string command = "./warpschool profile " + submission.lesson.number();
+  std::string command =
+      "./warpschool profile " + submission.lesson.number() + submission.lesson.card_option();
   if (submission.origin == Origin::solution) command += " --solution";
   if (submission.origin == Origin::other)
     command += " --file " + report::printable(shell_quoted(shown(submission.file)));
@@ -86,6 +87,8 @@ void show_task(const Lesson& lesson) {
 void show_run(const Verdict& verdict) {
   std::string places;
   for (const Trial& trial : verdict.trials) places += (places.empty() ? "" : " and ") + place_of(trial);
+  if (const Card& card = verdict.submission.lesson.card(); card.name != default_card.name)
+    places += fmt::format(" (card {})", card.name);
   print(fmt::format("{}: {} on {}\n\n", styled(label_of(verdict.submission.lesson), Style::heading),
                     whose_code(verdict.submission), places));
   show_warnings(verdict.decisive().warnings);

@@ -96,6 +96,7 @@ TEST_CASE_FIXTURE(Student, "code for a newer GPU is unsupported, and not the stu
   CHECK(reply.status == 2);
   CHECK(reply.finding()["kind"] == "unsupported");
   CHECK(reply.finding()["line"] == 3);
+  CHECK(reply.finding()["message"].get<std::string>() == Holding{"--card ampere"});
 }
 
 TEST_CASE_FIXTURE(Student, "a path that nvcc would hand to a shell is refused") {

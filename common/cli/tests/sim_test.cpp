@@ -167,11 +167,16 @@ TEST_CASE_FIXTURE(Student, "what is out of reach is refused by name") {
   write("blas.cu",
         "extern \"C\" int cublasCreate_v2(void**);\nint main() { return cublasCreate_v2(nullptr); }");
   check_refused(type("warpschool sim blas.cu -lcublas"), "does not support cuBLAS");
+  check_refused(type("warpschool sim blas.cu -arch=sm_120"), "does not support compute_120");
+  check_refused(type("warpschool sim blas.cu -gencode arch=compute_100a,code=sm_100a"), "compute_100a");
+}
+
+TEST_CASE_FIXTURE(Student, "a kernel launches another only with -rdc=true") {
   write("nested.cu",
         "__global__ void k(int n) { if (n) k<<<1, 1>>>(n - 1); }\nint main() { k<<<1, 1>>>(1); }");
-  check_refused(type("warpschool sim nested.cu -rdc=true"), "does not support dynamic parallelism");
-  check_refused(type("warpschool sim blas.cu -arch=sm_90"), "past compute_75");
-  check_refused(type("warpschool sim blas.cu -gencode arch=compute_80,code=sm_80"), "past compute_75");
+  const Reply without = type("warpschool sim nested.cu");
+  CHECK(without.status == 1);
+  CHECK(without.err == Holding{"only with -rdc=true"});
 }
 
 TEST_CASE_FIXTURE(Student, "slips on sim's command line cost nothing") {

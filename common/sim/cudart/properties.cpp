@@ -94,6 +94,7 @@ size_t& limit(const cudaLimit& which) {
   static auto& limits =
       *new std::map<cudaLimit, size_t>{{cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}};
   require_among(which, 0, cudaLimitPersistingL2CacheSize, "the limit is unknown");
+  if (which == cudaLimitDevRuntimePendingLaunchCount) return runtime().queue.most_pending_launches;
   return which == cudaLimitMallocHeapSize ? runtime().device.heap.capacity : limits[which];
 }
 
@@ -144,8 +145,8 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit which) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit which, size_t value) {
   return api(__func__, [&](const Actor&) {
-    runtime().queue.wait_for_all();
     size_t& setting = limit(which);
+    runtime().queue.wait_for_all();
     require(which != cudaLimitMallocHeapSize || !runtime().device.heap.is_set_up,
             "a kernel has used the heap already, so its size is fixed");
     setting = value;

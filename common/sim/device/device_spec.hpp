@@ -97,6 +97,13 @@ inline constexpr DeviceSpec hopper{.name = "hopper",
 /// Every card, oldest first. The first is the default.
 inline constexpr std::array cards{&turing, &ampere, &hopper};
 
+/// Their names.
+inline constexpr auto card_names = [] {
+  std::array<std::string_view, cards.size()> names;
+  std::ranges::transform(cards, names.begin(), &DeviceSpec::name);
+  return names;
+}();
+
 /// The card of this name, or null.
 constexpr const DeviceSpec* card_named(std::string_view name) {
   for (const DeviceSpec* card : cards) {

@@ -125,6 +125,9 @@ const Symbol* symbol_at(const void* host_address) {
 }  // namespace
 
 Function& kernel_at(const void* host_address) {
+  Function* named_by_kernel = runtime().program.function_at(reinterpret_cast<uint64_t>(host_address));
+  if (named_by_kernel != nullptr && named_by_kernel->syntax->is_kernel)
+    return runtime().program.decode(*named_by_kernel);
   const Symbol* symbol = symbol_at(host_address);
   if (symbol == nullptr || symbol->function == nullptr)
     throw Failure{cudaErrorInvalidResourceHandle, "the function is not a kernel"};

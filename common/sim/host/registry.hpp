@@ -18,7 +18,8 @@ void add_managed_variable(void** binary, void** host_pointer, const char* name);
 /// Aims those pointers at their variables. The binary is loaded if need be.
 void set_managed_pointers(void** binary);
 
-/// The kernel whose host-side name has this address. Its module is loaded if need be.
+/// The kernel whose host-side name has this address, or that device code knows by it. Its module is loaded if
+/// need be.
 /// @throws Failure if there is none.
 Function& kernel_at(const void* host_address);
 

@@ -2,13 +2,16 @@
 /// Sets the simulator up, and turns what goes wrong in a runtime call into its error code.
 #include "sim/host/runtime.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
+#include "report/block_orders.hpp"
 #include "report/journal.hpp"
-#include "sim/exec/schedule.hpp"
+#include "report/text.hpp"
 #include "sim/host/host_faults.hpp"
 #include "sim/host/host_stack.hpp"
+#include "sim/queue/lacks.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -26,8 +29,8 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
   try {
     if (WorkQueue::is_in_host_function())
       throw Failure{cudaErrorNotPermitted, "a host function may make no runtime call"};
-    body(call);
-    return cudaSuccess;
+    const std::optional<std::string> lack = lack_in([&] { body(call); });
+    return lack ? refuse(call, *lack) : cudaSuccess;
   } catch (const Failure& failure) {
     if (runtime().has_refused) return failure.code;
     // Pinned and managed memory is the host's, so the machine can refuse it before the card is full.
@@ -36,13 +39,6 @@ cudaError_t attempt(const Actor& call, const std::function<void(const Actor&)>& 
                               ApiError{call, failure.code, error_name(failure.code), failure.explanation,
                                        failure.is_launch, failure.code == cudaErrorMemoryAllocation});
     return failure.code;
-  } catch (const Unsupported& lack) {
-    return refuse(call, lack.what());
-  } catch (const ptx::ParseError& error) {
-    return refuse(call, fmt::format("this program's device code: {}", error.what()));
-  } catch (const std::bad_alloc&) {
-    report::record_out_of_memory();
-    return refuse(call, "a problem of this size in this machine's memory");
   }
 }
 
@@ -54,13 +50,23 @@ T& lasting() {
   return *object;
 }
 
-const DeviceSpec& chosen_card() {
-  const char* name = std::getenv("WARPSIM_CARD");
-  if (const DeviceSpec* card = name == nullptr ? cards.front() : card_named(name)) return *card;
-  std::fputs("WARPSIM_CARD must be one of:", stderr);
-  for (const DeviceSpec* card : cards) fmt::print(stderr, " {}", card->name);
-  std::fputs("\n", stderr);
+[[noreturn]] void refuse_setting(const char* setting, std::span<const std::string_view> choices) {
+  fmt::print(stderr, "{} must be {}.\n", setting, report::alternatives(choices));
   std::_Exit(2);
+}
+
+const DeviceSpec& chosen_card() {
+  const char* name = std::getenv(report::card_variable);
+  if (const DeviceSpec* card = name == nullptr ? cards.front() : card_named(name)) return *card;
+  refuse_setting("The card", card_names);
+}
+
+BlockOrder chosen_block_order() {
+  const char* name = std::getenv("WARPSIM_ORDER");
+  if (name == nullptr) return BlockOrder::ascending;
+  const auto* const found = std::ranges::find(report::block_orders, name);
+  if (found == report::block_orders.end()) refuse_setting("The order of blocks", report::block_orders);
+  return static_cast<BlockOrder>(found - report::block_orders.begin());
 }
 
 void on_lock_change(bool is_held) {
@@ -97,7 +103,7 @@ Runtime::Runtime() : device(chosen_card()) {
   runtime_lock().on_change = on_lock_change;
   device.observers = {&technique, &host_watch, &queue};
   checkers = attach_checkers(diagnostics, device.observers);
-  if (const char* order = std::getenv("WARPSIM_ORDER")) device.block_order = block_order_named(order);
+  device.block_order = chosen_block_order();
   if (const char* seed = std::getenv("WARPSIM_SEED")) device.seed = std::strtoull(seed, nullptr, 10);
   if (const char* budget = std::getenv("WARPSIM_BUDGET")) {
     constexpr uint64_t largest = uint64_t{1} << 62;
@@ -141,9 +147,10 @@ const char* error_name(cudaError_t error) {
 }
 
 size_t stream_of(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return Streams::default_stream;
+  if (handle == nullptr) handle = null_stream;
+  if (handle == cudaStreamLegacy) return Streams::default_stream;
   if (handle != cudaStreamPerThread) return runtime().streams[handle].number;
-  thread_local const size_t own = runtime().queue.streams().create(true);
+  thread_local const size_t own = runtime().queue.streams().create_per_thread();
   return own;
 }
 

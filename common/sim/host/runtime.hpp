@@ -67,6 +67,9 @@ cudaError_t sticky_error();
 /// The name of an error code, such as "cudaErrorInvalidValue".
 const char* error_name(cudaError_t error);
 
+/// What a null stream stands for in this thread's runtime call. `--default-stream per-thread` changes it.
+inline thread_local cudaStream_t null_stream = cudaStreamLegacy;
+
 /// The number of the stream that a handle names.
 /// @throws Failure if it names none.
 size_t stream_of(cudaStream_t handle);

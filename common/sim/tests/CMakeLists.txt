@@ -19,6 +19,14 @@ function(add_simulated_program name source)
             -gencode=arch=compute_${architecture},code=compute_${architecture} -Xcompiler -fPIC ${arg_UNPARSED_ARGUMENTS}
             -MMD -MF ${name}.d -c "${source}" -o ${name}.o)
   add_executable(${name} ${name}.o)
+  if("-rdc=true" IN_LIST arg_UNPARSED_ARGUMENTS)
+    add_custom_command(OUTPUT ${name}_link.o DEPENDS ${name}.o VERBATIM
+      COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CUDA_HOST_COMPILER}" -arch=sm_${architecture} --no-compress
+              -Xcompiler -fPIC -dlink ${name}.o -o ${name}_link.o)
+    find_library(WARPSIM_DEVICE_RUNTIME cudadevrt HINTS "${CUDAToolkit_LIBRARY_DIR}" REQUIRED)
+    target_sources(${name} PRIVATE ${name}_link.o)
+    target_link_libraries(${name} PRIVATE "${WARPSIM_DEVICE_RUNTIME}")
+  endif()
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(${name} PRIVATE warpschool_options warpsim)
 endfunction()

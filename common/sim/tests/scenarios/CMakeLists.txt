@@ -16,6 +16,10 @@ function(add_scenarios source build flag)
   set(name ${stem}_${build})
   if(stem STREQUAL "registers")
     list(APPEND flag -gencode=arch=compute_75,code=sm_75)  # The others spare themselves ptxas, which counts the registers.
+  elseif(stem STREQUAL "device_launches")
+    list(APPEND flag -rdc=true)
+  elseif(stem STREQUAL "per_thread_stream")
+    list(APPEND flag --default-stream=per-thread)
   endif()
   add_simulated_program(${name} "${source}" CARD ${card} -g -Xcompiler=-gdwarf-4
                         "-I${PROJECT_SOURCE_DIR}/common" ${flag})
