@@ -5,8 +5,58 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 
 namespace warpschool::sim {
+namespace {
+
+/// The length of the comment, literal, word or single character with which some C++ starts.
+size_t token_length(std::string_view text) {
+  const auto through = [&](std::string_view end) {
+    return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
+  };
+  if (text.starts_with("//")) return through("\n");
+  if (text.starts_with("/*")) return through("*/");
+  size_t length = 1;
+  if (text[0] == '"' || text[0] == '\'') {
+    while (length < text.size() && text[length] != text[0] && text[length] != '\n')
+      length += text[length] == '\\' ? 2 : 1;
+    return std::min(length + 1, text.size());
+  }
+  const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  while (is_in_word(text[0]) && length < text.size() && is_in_word(text[length])) ++length;
+  return length;
+}
+
+/// For each line of a file that continues an `asm` statement, the line on which that starts.
+std::map<int, int> find_asm_starts(const std::string& path) {
+  std::error_code ignored;
+  std::ostringstream source;
+  if (std::filesystem::is_regular_file(path, ignored)) source << std::ifstream(path).rdbuf();
+
+  const std::string text = source.str();
+
+  std::map<int, int> starts;
+  int line = 1;
+  int start = 0;
+  int depth = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view token = rest.substr(0, token_length(rest));
+    rest.remove_prefix(token.size());
+    if (token == "asm" || token == "__asm" || token == "__asm__") {
+      start = line;
+      depth = 0;
+    }
+    if (start != 0 && line != start) starts[line] = start;
+    if (token == "(") ++depth;
+    if ((token == ")" && --depth == 0) || token == ";") start = 0;
+    line += static_cast<int>(std::ranges::count(token, '\n'));
+  }
+  return starts;
+}
+
+}  // namespace
 
 bool is_users_file(const std::string& path) {
   constexpr auto library_marks = std::to_array({"/usr/include/", "/include/c++/", "/lib/gcc/", "/sysroot/",
@@ -27,6 +77,9 @@ bool is_users_file(const std::string& path) {
 
 LineId Lines::id_of(const std::string& file, int line) {
   if (line == 0 || is_full()) return no_line;
+  if (!asm_starts_.contains(file)) asm_starts_[file] = find_asm_starts(file);
+  const std::map<int, int>& starts = asm_starts_[file];
+  if (const auto start = starts.find(line); start != starts.end()) line = start->second;
   const auto [entry, is_new] = ids_.try_emplace({file, line}, lines_.size());
   if (is_new) lines_.emplace_back(file, line);
   return entry->second;

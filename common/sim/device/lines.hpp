@@ -30,6 +30,9 @@ class Lines {
   using Line = std::pair<std::string, int>;
 
   /// The number of this line: the same each time. Once the numbers have run out, no_line.
+  ///
+  /// All lines of one `asm` statement count as its first. nvcc gives its instructions the line of its last
+  /// operand, which does not show what they are.
   LineId id_of(const std::string& file, int line);
 
   /// A new number for a line that is slow to find, and is only looked for if a finding needs it.
@@ -44,6 +47,7 @@ class Lines {
   std::vector<Line> lines_{{"", 0}};
   std::map<LineId, std::function<Line()>> deferred_;
   std::map<Line, LineId> ids_;
+  std::map<std::string, std::map<int, int>> asm_starts_;  ///< For each file: see find_asm_starts().
 };
 
 }  // namespace warpschool::sim
