@@ -103,16 +103,25 @@ Handler decode_packed_conversion(Decoder& decoder) {
 
 enum class Tf32Rounding : uint8_t { nearest, zero, away };
 
+/// The bits at the end of a float for which a tf32 has no use.
+constexpr int tf32_zeros = formats::f32.fraction_bits - formats::tf32.fraction_bits;
+
+/// ptxas builds `.rna` from integer instructions, which treat a NaN as they do an infinity.
+uint32_t round_away(float value, bool stays_finite) {
+  constexpr uint32_t last_digit = 1U << tf32_zeros;
+  const uint32_t bits = (to_bits(value) + (std::isfinite(value) ? last_digit / 2 : 0)) & ~(last_digit - 1);
+  return stays_finite && !std::isfinite(from_bits<float>(bits)) ? bits - last_digit : bits;
+}
+
 void convert_to_tf32(Step& step) {
-  constexpr int dropped = formats::f32.fraction_bits - formats::tf32.fraction_bits;
   const auto conversion = std::bit_cast<PackedConversion>(step.instruction->variant);
   const auto rounding = static_cast<Tf32Rounding>(step.instruction->target);
   propagate_taints(step);
   compute_lane_by_lane<float>(step, [&](float value) {
-    if (std::isnan(value)) return formats::tf32.nan() << dropped;
+    if (rounding == Tf32Rounding::away) return round_away(value, conversion.stays_finite);
+    if (std::isnan(value)) return formats::tf32.nan() << tf32_zeros;
     const uint32_t bits = to_bits(static_cast<float>(clamped(value, formats::tf32, conversion)));
-    if (rounding == Tf32Rounding::nearest) return round_off<dropped>(bits);
-    return (bits + (rounding == Tf32Rounding::away ? 1U << (dropped - 1) : 0)) >> dropped << dropped;
+    return rounding == Tf32Rounding::nearest ? round_off<tf32_zeros>(bits) : bits >> tf32_zeros << tf32_zeros;
   });
 }
 

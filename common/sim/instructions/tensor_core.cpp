@@ -187,14 +187,23 @@ void accumulate_floats(const MatrixProduct& product, const Summation& summation,
   }
 }
 
+/// Of several NaNs, the card passes on that of `b`, else that of `c`, else that of `a`.
+double fused_step(double a, double b, double c) {
+  constexpr uint64_t quiet = uint64_t{1} << 51;
+  const double sum = std::fma(a, b, c);
+  if (!std::isnan(sum)) return sum;
+  const double passed = std::isnan(b) ? b : std::isnan(c) ? c : std::isnan(a) ? a : -INFINITY;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(passed) | quiet);
+}
+
 /// Doubles are added one after another, each by a fused multiply-add.
 void accumulate_doubles(MatrixShape shape, std::span<const uint64_t> a, std::span<const uint64_t> b,
                         std::span<uint64_t> accumulators) {
   for (int i = 0; i < shape.m * shape.n; ++i) {
     auto sum = std::bit_cast<double>(accumulators[i]);
     for (int k = 0; k < shape.k; ++k) {
-      sum = std::fma(std::bit_cast<double>(a[i / shape.n * shape.k + k]),
-                     std::bit_cast<double>(b[i % shape.n * shape.k + k]), sum);
+      sum = fused_step(std::bit_cast<double>(a[i / shape.n * shape.k + k]),
+                       std::bit_cast<double>(b[i % shape.n * shape.k + k]), sum);
     }
     accumulators[i] = std::bit_cast<uint64_t>(sum);
   }
