@@ -45,14 +45,6 @@ void taint_product(const WarpMatrix& a, const WarpMatrix& b, const WarpMatrix& c
   }
 }
 
-double accumulator_value(Element element, uint64_t bits) {
-  return element == Element::f16 ? from_half(bits) : from_bits<float>(bits);
-}
-
-uint64_t accumulator_bits(Element element, double value) {
-  return element == Element::f16 ? half_result(value, {}) : to_bits(canonical(static_cast<float>(value)));
-}
-
 /// Turns rows of FP8 into halves. The first two elements of each register go into the row's first half.
 void widen_to_halves(Element element, std::span<uint64_t> elements, int k) {
   const FloatFormat& format = element == Element::e4m3 ? formats::e4m3 : formats::e5m2;

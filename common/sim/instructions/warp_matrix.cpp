@@ -6,6 +6,7 @@
 
 #include "sim/exec/collective.hpp"
 #include "sim/exec/undefined.hpp"
+#include "sim/instructions/half.hpp"
 
 namespace warpschool::sim {
 
@@ -51,6 +52,14 @@ void WarpMatrix::write_registers(const Step& step) const {
     out.undefined = 0;
     for_each_lane(undefined, [&](int lane) { out.set_taint(lane, taint(place + firsts[lane])); });
   }
+}
+
+double accumulator_value(Element element, uint64_t bits) {
+  return element == Element::f16 ? from_half(bits) : from_bits<float>(bits);
+}
+
+uint64_t accumulator_bits(Element element, double value) {
+  return element == Element::f16 ? half_result(value, {}) : to_bits(canonical(static_cast<float>(value)));
 }
 
 std::optional<MatrixForm> take_shape(Decoder& decoder) {

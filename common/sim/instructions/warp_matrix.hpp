@@ -79,6 +79,12 @@ struct MatrixForm {
   }
 };
 
+/// The value of an element of C or D, which is an f16 or an f32.
+double accumulator_value(Element element, uint64_t bits);
+
+/// The nearest such element.
+uint64_t accumulator_bits(Element element, double value);
+
 /// Takes a modifier such as `.m16n8k16`, and returns a form with those sizes; or nothing.
 std::optional<MatrixForm> take_shape(Decoder& decoder);
 
