@@ -25,7 +25,8 @@ target_link_libraries(warpsim INTERFACE fmt::fmt)  # conda-forge's linker does n
 target_include_directories(warpsim INTERFACE "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(warpsim SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_options(warpsim PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map"
-                                    LINKER:--no-undefined)
+                                    LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+set_property(TARGET warpsim APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map")
 set_target_properties(warpsim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # add_simulator_room(FOLDER [USES ROOM...] FLAGS FLAG... | BUILT_WITH FOLDER): a room of the simulator, and the rooms
@@ -64,6 +65,10 @@ add_simulator_room(checkers USES report sim/device sim/sync FLAGS ${for_lane_loo
 add_simulator_room(observers USES report sim/hooks.h sim/device sim/exec sim/checkers BUILT_WITH checkers)
 add_simulator_room(host USES report sim/ptx sim/device sim/exec sim/queue sim/checkers sim/observers BUILT_WITH queue)
 add_simulator_room(cudart USES report sim/hooks.h sim/device sim/exec sim/queue sim/host BUILT_WITH queue)
+
+if(WARPSCHOOL_HAS_CUBLAS)
+  add_subdirectory(cublas)
+endif()
 
 add_library(warpsim_absent STATIC absent.cpp)
 target_link_libraries(warpsim_absent PUBLIC warpschool_options)
