@@ -1,5 +1,6 @@
 /// @file
 /// The many spellings of cudaMemcpy and cudaMemset.
+#include "sim/host/arrays.hpp"
 #include "sim/host/registry.hpp"
 #include "sim/host/transfer.hpp"
 
@@ -37,10 +38,11 @@ Rows slice_of(const cudaPitchedPtr& volume, cudaPos corner, size_t z) {
   return {reinterpret_cast<void*>(reinterpret_cast<uint64_t>(volume.ptr) + offset), volume.pitch};
 }
 
-cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* wanted, cudaStream_t stream,
+cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* given, cudaStream_t stream,
                         bool is_async) {
   return api(name, [&](const Actor& call) {
-    require(wanted != nullptr, "its parameters are null");
+    require(given != nullptr, "its parameters are null");
+    const std::optional wanted = without_arrays(*given);
     for (const auto& [volume, corner] :
          {std::pair{wanted->dstPtr, wanted->dstPos}, {wanted->srcPtr, wanted->srcPos}}) {
       require(corner.x == 0 || corner.x + wanted->extent.width <= volume.pitch,

@@ -9,6 +9,7 @@
 #include "sim/device/events.hpp"
 #include "sim/device/memory.hpp"
 #include "sim/device/origins.hpp"
+#include "sim/device/textures.hpp"
 
 namespace warpschool::sim {
 
@@ -58,6 +59,7 @@ struct Device {
   Budget budget;                                   ///< When to give up.
   uint64_t instructions = 0;                       ///< Warp instructions run so far.
   Heap heap;                                       ///< For kernels that allocate.
+  std::map<uint64_t, TextureObject> textures;      ///< Texture and surface objects, by their handles.
   std::FILE* printf_output = stdout;               ///< Where a kernel's printf goes; null for `held_output`.
   std::string held_output;      ///< What kernels have printed, and the host has yet to wait for.
   bool host_may_write = false;  ///< Whether the host can change memory that the running kernel polls.

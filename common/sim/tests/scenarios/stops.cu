@@ -69,7 +69,7 @@ SCENARIO(endless_recursion, "crash") { recurse<<<1, 1>>>(filled(1), 7); }
 SCENARIO(recursion_ends, "pass") { recurse<<<1, 1>>>(filled(1), 8); }
 
 __global__ void sample(cudaTextureObject_t texture, float* out) {
-  if (texture != 0) *out = tex1Dfetch<float>(texture, 0);  // blame: texture_fetch
+  if (texture != 0) *out = tex1DGrad<float>(texture, 0, 1, 1);  // blame: texture_fetch
 }
 SCENARIO(texture_fetch, "unsupported") { sample<<<1, 1>>>(1, filled<float>(1)); }
 SCENARIO(texture_never_fetched, "pass") { sample<<<1, 1>>>(0, filled<float>(1)); }
