@@ -1,21 +1,16 @@
 /// @file
 /// Allocating and freeing device, pinned and managed memory.
+#include "sim/host/capture.hpp"
 #include "sim/host/host_stack.hpp"
-#include "sim/host/runtime.hpp"
 
 namespace warpschool::sim {
 namespace {
 
 constexpr size_t pitch_alignment = 512;
 
-[[noreturn]] void fail_to_allocate(size_t bytes) {
-  throw Failure{cudaErrorMemoryAllocation,
-                fmt::format("it asks for {} bytes, and the simulated card has {} free", bytes,
-                            runtime().device.memory.free_bytes())};
-}
-
 /// Returns the region, or null for no bytes.
 Region* allocate(const Actor& call, void** result, size_t bytes, Label label) {
+  check_unsafe_call();
   give(result, nullptr);
   if (bytes == 0) return nullptr;
   Device& device = runtime().device;
@@ -25,6 +20,27 @@ Region* allocate(const Actor& call, void** result, size_t bytes, Label label) {
   device.announce(&Observer::on_allocate, *region);
   *result = reinterpret_cast<void*>(region->address);
   return region;
+}
+
+void allocate_in_stream(const Actor& call, void** result, size_t bytes, cudaMemPool_t handle,
+                        cudaStream_t stream) {
+  const Work work = work_for(call, stream);
+  MemoryPool& pool = memory_pools().handles[handle];
+  if (is_capturing(work.stream)) {
+    give(result, nullptr);
+    if (bytes == 0) return;
+    const std::shared_ptr<GraphAllocation> memory = GraphAllocation::make(bytes, call.line);
+    *result = reinterpret_cast<void*>(memory->address());
+    return submit(work, Allocation{memory->address(), memory});
+  }
+  if (bytes > pool.largest - pool.used.current)
+    throw Failure{cudaErrorMemoryAllocation, fmt::format("the pool may hold only {} bytes", pool.largest)};
+  Region* region = allocate(call, result, bytes, {.space = Space::global});
+  if (region == nullptr) return;
+  region->is_stream_ordered = true;
+  pool.take(bytes);
+  memory_pools().owners[region->address] = handle;
+  submit(work, Allocation{region->address});
 }
 
 size_t allocate_rows(const Actor& call, void** result, size_t width, size_t rows) {
@@ -41,7 +57,9 @@ Region& allocation_at(const void* pointer, bool is_pinned) {
   require(region != nullptr && !region->is_variable && (region->label.space == Space::pinned) == is_pinned,
           is_pinned ? "the pointer is not to pinned host memory"
                     : "the pointer did not come from cudaMalloc or cudaMallocManaged");
-  require(!region->is_freed && !region->is_being_freed, "this memory has been freed already");
+  require(!region->is_being_freed && (!region->is_freed || region->is_from_graph),
+          region->is_from_graph ? "this memory is a graph's, and is not allocated now"
+                                : "this memory has been freed already");
   require(!region->is_from_heap, "a kernel has allocated this memory, and only a kernel can free it");
   // A test's buffer starts after a guard band. Its checker has more to say than this call could.
   require(region->address == address || region->role != Role::none,
@@ -58,11 +76,14 @@ bool is_registered(const Region& region) {
 /// cudaMallocAsync is freed at once.
 cudaError_t wait_and_release(const char* name, void* pointer, bool is_pinned) {
   return api(name, [&](const Actor& call) {
+    check_unsafe_call();
     if (pointer == nullptr) return;
-    const Region& region = allocation_at(pointer, is_pinned);
+    Region& region = allocation_at(pointer, is_pinned);
     require(!is_registered(region), "this memory was registered, not allocated");
-    if (region.is_stream_ordered)
+    if (region.is_stream_ordered) {
+      note_free(region);
       return runtime().queue.run_outside_streams(work_for(call, nullptr), Free{region.address});
+    }
     runtime().queue.wait_for_all();
     runtime().device.release(allocation_at(pointer, is_pinned), call);
   });
@@ -115,12 +136,12 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
-    const Work work = work_for(call, stream);
-    Region* region = allocate(call, pointer, bytes, {.space = Space::global});
-    if (region == nullptr) return;
-    region->is_stream_ordered = true;
-    runtime().queue.enqueue(work, Allocation{region->address});
+    allocate_in_stream(call, pointer, bytes, memory_pools().current, stream);
   });
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return api(__func__, [&](const Actor& call) { allocate_in_stream(call, pointer, bytes, pool, stream); });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
@@ -160,28 +181,28 @@ cudaError_t cudaFreeHost(void* pointer) { return wait_and_release(__func__, poin
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&](const Actor& call) {
     if (pointer == nullptr) return;
+    const Work work = work_for(call, stream);
+    const auto address = reinterpret_cast<uint64_t>(pointer);
+    if (is_capturing(work.stream)) return submit(work, Free{address, GraphAllocation::at(address)});
+    check_unsafe_call();
     Region& region = allocation_at(pointer, false);
     if (region.label.space != Space::global)
       throw Failure{cudaErrorNotSupported, "the pointer is to managed memory"};
-    const Work work = work_for(call, stream);
-    region.is_being_freed = true;
-    runtime().queue.enqueue(work, Free{region.address});
+    note_free(region);
+    submit(work, Free{region.address});
   });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api(__func__, [&](const Actor& call) {
+    check_unsafe_call();
     require(pointer != nullptr && bytes != 0, "the range is empty");
     require(flags < 2 * cudaHostRegisterReadOnly, "the flags are unknown");
     Device& device = runtime().device;
     const auto address = reinterpret_cast<uint64_t>(pointer);
-    const auto after = device.memory.regions().lower_bound(address + bytes);
-    if (after != device.memory.regions().begin()) {
-      const Region& before = *std::prev(after)->second;
-      if (before.address + before.size > address) {
-        throw Failure{is_registered(before) ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
-                      "this memory is known to the device already"};
-      }
+    if (const Region* known = device.memory.last_overlapping(address, bytes)) {
+      throw Failure{is_registered(*known) ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+                    "this memory is known to the device already"};
     }
     Region& region = device.memory.adopt({.space = Space::pinned, .allocated_at = call.line}, bytes, pointer);
     region.is_on_stack = is_on_own_stack(pointer);
@@ -191,6 +212,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&](const Actor& call) {
+    check_unsafe_call();
     runtime().queue.wait_for_all();
     const Region* region = runtime().device.memory.find(reinterpret_cast<uint64_t>(pointer));
     require(pointer != nullptr && (region == nullptr || is_registered(*region)),
@@ -237,7 +259,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned) {
   return api(__func__, [&](const Actor&) {
-    stream_of(stream);
+    check_not_capturing(stream_of(stream), "a graph has no node for this call");
     const Region& region = managed_range(pointer, bytes);
     require(region.data == pointer && (bytes == 0 || bytes == region.size),
             "only a whole allocation can be attached");

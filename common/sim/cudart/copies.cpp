@@ -1,62 +1,32 @@
 /// @file
 /// The many spellings of cudaMemcpy and cudaMemset.
-#include "sim/host/arrays.hpp"
 #include "sim/host/registry.hpp"
 #include "sim/host/transfer.hpp"
 
 namespace warpschool::sim {
 namespace {
 
-Rows inside_variable(const void* symbol, size_t offset) {
-  return {reinterpret_cast<void*>(variable_at(symbol).address + offset)};
-}
-
-void require_direction(bool fits) {
-  if (!fits)
-    throw Failure{cudaErrorInvalidMemcpyDirection,
-                  "the direction must have the variable on the device's side"};
-}
-
 cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* from, size_t bytes,
                            size_t offset, cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
   return api(name, [&](const Actor& call) {
-    require_direction(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost);
-    if (bytes != 0) copy(call, inside_variable(symbol, offset), {from}, {bytes}, kind, stream, is_async);
+    if (bytes != 0)
+      copy(call, {symbol_as_destination(symbol, offset, kind)}, {from}, {bytes}, kind, stream, is_async);
   });
 }
 
 cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, size_t bytes, size_t offset,
                              cudaMemcpyKind kind, cudaStream_t stream, bool is_async) {
   return api(name, [&](const Actor& call) {
-    require_direction(kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice);
-    if (bytes != 0) copy(call, {to}, inside_variable(symbol, offset), {bytes}, kind, stream, is_async);
+    if (bytes != 0)
+      copy(call, {to}, {symbol_as_source(symbol, offset, kind)}, {bytes}, kind, stream, is_async);
   });
 }
 
-Rows slice_of(const cudaPitchedPtr& volume, cudaPos corner, size_t z) {
-  const size_t offset = ((corner.z + z) * volume.ysize + corner.y) * volume.pitch + corner.x;
-  return {reinterpret_cast<void*>(reinterpret_cast<uint64_t>(volume.ptr) + offset), volume.pitch};
-}
-
-cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* given, cudaStream_t stream,
-                        bool is_async) {
+cudaError_t fill_volume(const char* name, cudaPitchedPtr volume, int value, cudaExtent extent,
+                        cudaStream_t stream, bool is_async) {
   return api(name, [&](const Actor& call) {
-    require(given != nullptr, "its parameters are null");
-    const std::optional wanted = without_arrays(*given);
-    for (const auto& [volume, corner] :
-         {std::pair{wanted->dstPtr, wanted->dstPos}, {wanted->srcPtr, wanted->srcPos}}) {
-      require(corner.x == 0 || corner.x + wanted->extent.width <= volume.pitch,
-              "the rows would reach past the pitch");
-      const bool spans_slices = wanted->extent.depth > 1;
-      if (spans_slices && wanted->extent.height > volume.ysize)
-        throw Failure{cudaErrorInvalidPitchValue, "a slice has fewer rows than are to be copied"};
-      require((volume.ysize == 0 && !spans_slices) || corner.y + wanted->extent.height <= volume.ysize,
-              "the rows would reach into the next slice");
-    }
-    for (size_t z = 0; z < wanted->extent.depth; ++z) {
-      copy(call, slice_of(wanted->dstPtr, wanted->dstPos, z), slice_of(wanted->srcPtr, wanted->srcPos, z),
-           {wanted->extent.width, wanted->extent.height}, wanted->kind, stream, is_async);
-    }
+    for (size_t z = 0; z < extent.depth; ++z)
+      fill(call, slice_of(volume, {}, z), value, {extent.width, extent.height}, stream, is_async);
   });
 }
 
@@ -88,11 +58,11 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* wanted) {
-  return copy_volume(__func__, wanted, nullptr, false);
+  return api(__func__, [&](const Actor& call) { copy_volume(call, given(wanted), nullptr, false); });
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* wanted, cudaStream_t stream) {
-  return copy_volume(__func__, wanted, stream, true);
+  return api(__func__, [&](const Actor& call) { copy_volume(call, given(wanted), stream, true); });
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
@@ -146,10 +116,11 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr volume, int value, cudaExtent extent) {
-  return api(__func__, [&](const Actor& call) {
-    for (size_t z = 0; z < extent.depth; ++z)
-      fill(call, slice_of(volume, {}, z), value, {extent.width, extent.height}, nullptr, false);
-  });
+  return fill_volume(__func__, volume, value, extent, nullptr, false);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr volume, int value, cudaExtent extent, cudaStream_t stream) {
+  return fill_volume(__func__, volume, value, extent, stream, true);
 }
 
 }  // extern "C"

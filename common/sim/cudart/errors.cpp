@@ -36,6 +36,40 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
     {cudaErrorNotPermitted, "operation not permitted"},
     {cudaErrorNotSupported, "operation not supported"},
+    {cudaErrorIllegalState, "the operation cannot be performed in the present state"},
+    {cudaErrorLaunchPendingCountExceeded,
+     "launch failed because launch would exceed cudaLimitDevRuntimePendingLaunchCount"},
+    {cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"},
+    {cudaErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"},
+    {cudaErrorStreamCaptureMerge, "operation would result in a merge of separate capture sequences"},
+    {cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"},
+    {cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"},
+    {cudaErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"},
+    {cudaErrorStreamCaptureImplicit,
+     "operation would make the legacy stream depend on a capturing blocking stream"},
+    {cudaErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"},
+    {cudaErrorStreamCaptureWrongThread,
+     "attempt to terminate a thread-local capture sequence from another thread"},
+    {cudaErrorGraphExecUpdateFailure,
+     "the graph update was not performed because it included changes which violated constraints specific to "
+     "instantiated graph update"},
+};
+
+/// The feature that a runtime function belongs to, by a part of its name.
+constexpr std::pair<const char*, const char*> lacking_features[] = {
+    {"Graphics", "graphics interoperation"},
+    {"External", "external memory and semaphores"},
+    {"Conditional", "conditional nodes in graphs"},
+    {"UserObject", "user objects in graphs"},
+    {"Peer", "several devices"},
+    {"P2P", "several devices"},
+    {"MultiDevice", "several devices"},
+    {"Ipc", "memory that processes share"},
+    {"Export", "memory that processes share"},
+    {"Import", "memory that processes share"},
+    {"Library", "code that is loaded at run time"},
+    {"Texture", "textures"},
+    {"Array", "textures"},
 };
 
 cudaError_t noticed(cudaError_t error) {
@@ -74,8 +108,10 @@ const char* cudaGetErrorString(cudaError_t error) {
 extern "C" int refuse_runtime_call(const char* name) {
   using namespace warpschool::sim;
   return api(name, [&](const Actor& call) {
-    const bool is_texture =
-        call.call.find("Texture") != std::string::npos || call.call.find("Array") != std::string::npos;
-    throw Unsupported(is_texture ? fmt::format("textures (`{}`)", name) : fmt::format("`{}`", name));
+    for (const auto& [part, feature] : lacking_features) {
+      if (call.call.find(part) != std::string::npos)
+        throw Unsupported(fmt::format("{} (`{}`)", feature, name));
+    }
+    throw Unsupported(fmt::format("`{}`", name));
   });
 }

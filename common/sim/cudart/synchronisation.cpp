@@ -2,7 +2,7 @@
 /// The runtime calls for streams and events.
 #include <chrono>
 
-#include "sim/host/runtime.hpp"
+#include "sim/host/capture.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -20,22 +20,30 @@ cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags
 }
 
 StreamHandle settings_of(cudaStream_t stream) {
-  const bool is_built_in = stream_of(stream) == Streams::default_stream || stream == cudaStreamPerThread;
+  const bool is_built_in = stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
   return is_built_in ? StreamHandle{} : runtime().streams[stream];
 }
 
+/// What the host waits for, or asks about, when it names a stream.
 std::vector<WorkNumber> ends_of(cudaStream_t stream) {
+  check_not_capturing(stream_of(stream),
+                      "the stream is being captured, so no work runs in it to be waited for");
+  check_unsafe_call();
   return runtime().queue.streams().ends_of(stream_of(stream));
 }
 
-cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
+/// Likewise for an event.
+std::vector<WorkNumber> ends_of(cudaEvent_t handle) {
+  const Event& event = runtime().events[handle];
+  check_not_captured(event, true);
+  check_unsafe_call();
+  return {event.record};
+}
+
+cudaError_t record_with_flags(const char* name, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return api(name, [&](const Actor& call) {
     require(flags <= cudaEventRecordExternal, "the flags are unknown");
-    const Work work = work_for(call, stream);
-    const auto time = runtime().events[handle].time =
-        std::make_shared<std::chrono::steady_clock::time_point>();
-    const WorkNumber record = runtime().queue.enqueue(work, EventRecord{time});
-    runtime().events[handle].record = record;
+    record_event(work_for(call, stream), event, flags == cudaEventRecordExternal);
   });
 }
 
@@ -43,7 +51,10 @@ cudaError_t call_in_stream(const char* name, const HostFunction& function, unsig
   return api(name, [&](const Actor& call) {
     require(function.function != nullptr || function.callback != nullptr, "the function is null");
     require(flags == 0, "the flags must be 0");
-    runtime().queue.enqueue(work_for(call, function.stream), function);
+    const Work work = work_for(call, function.stream);
+    if (function.callback != nullptr)
+      check_not_capturing(work.stream, "a callback cannot be captured, though cudaLaunchHostFunc can");
+    submit(work, function);
   });
 }
 
@@ -61,7 +72,10 @@ cudaError_t query(const char* name, Targets targets) {
 extern "C" {
 
 cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [](const Actor&) { runtime().queue.wait_for_all(); });
+  return api(__func__, [](const Actor&) {
+    check_no_capture();
+    runtime().queue.wait_for_all();
+  });
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
@@ -78,7 +92,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api(__func__, [&](const Actor&) {
-    runtime().queue.streams().destroy(runtime().streams.remove(stream).number);
+    const size_t number = runtime().streams.remove(stream).number;
+    abandon_capture(number);
+    runtime().queue.streams().destroy(number);
   });
 }
 
@@ -97,10 +113,6 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   });
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
-  return api(__func__, [&](const Actor&) { give(status, cudaStreamCaptureStatusNone); });
-}
-
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api(__func__, [&](const Actor&) { runtime().queue.wait_for(ends_of(stream)); });
 }
@@ -112,9 +124,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api(__func__, [&](const Actor& call) {
     require(flags <= cudaEventWaitExternal, "the flags are unknown");
-    const Work work = work_for(call, stream);
-    const WorkNumber record = runtime().events[event].record;
-    if (!runtime().queue.order().is_waited_for(record)) runtime().queue.enqueue(work, EventWait{record});
+    wait_for_event(work_for(call, stream), event, flags == cudaEventWaitExternal);
   });
 }
 
@@ -144,24 +154,25 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return record_event(__func__, event, stream, 0);
+  return record_with_flags(__func__, event, stream, 0);
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  return record_event(__func__, event, stream, flags);
+  return record_with_flags(__func__, event, stream, flags);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api(__func__, [&](const Actor&) { runtime().queue.wait_for({runtime().events[event].record}); });
+  return api(__func__, [&](const Actor&) { runtime().queue.wait_for(ends_of(event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return query(__func__, [&] { return std::vector{runtime().events[event].record}; });
+  return query(__func__, [&] { return ends_of(event); });
 }
 
 /// The time is what the simulator took, which says nothing about a GPU.
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api(__func__, [&](const Actor&) {
+    for (cudaEvent_t handle : {start, end}) check_not_captured(runtime().events[handle], false);
     const auto time_of = [](cudaEvent_t handle) {
       const Event& event = runtime().events[handle];
       if (event.record == 0 || (event.flags & cudaEventDisableTiming) != 0) {

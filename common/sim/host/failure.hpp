@@ -30,6 +30,13 @@ void require_among(const Enum& value, int first, int last, const char* explanati
   require(first <= number && number <= last, explanation);
 }
 
+/// What a parameter points to. It fails if that is null.
+template <class T>
+T& given(T* parameter) {
+  require(parameter != nullptr, "the pointer to its parameters is null");
+  return *parameter;
+}
+
 /// Stores a call's result, and fails if there is nowhere to store it.
 template <class T, class Value>
 void give(T* result, const Value& value) {

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "sim/host/arrays.hpp"
+#include "sim/host/capture.hpp"
+#include "sim/host/registry.hpp"
+
 namespace warpschool::sim {
 namespace {
 
@@ -25,7 +29,8 @@ const Region* check_side(const char* side, Rows rows, Extent extent, bool must_b
   if (region == nullptr && must_be_on_device)
     throw fail("is host memory, where this call needs device memory");
   if (region == nullptr) return nullptr;
-  if (region->is_freed) throw fail("has been freed");
+  // A graph's memory comes and goes with queued work, so it is checked when the copy runs.
+  if (region->is_freed && !region->is_from_graph) throw fail("has been freed");
 
   // A harness may read its guard bands; the code under test may not.
   const bool is_guarded = runtime().diagnostics.in_call();
@@ -61,7 +66,27 @@ bool overlaps(Rows to, Rows from, Extent extent) {
   return false;
 }
 
+void* inside_variable(const void* symbol, size_t offset, bool is_right_direction) {
+  if (!is_right_direction)
+    throw Failure{cudaErrorInvalidMemcpyDirection,
+                  "the direction must have the variable on the device's side"};
+  return reinterpret_cast<void*>(variable_at(symbol).address + offset);
+}
+
 }  // namespace
+
+void* symbol_as_destination(const void* symbol, size_t offset, cudaMemcpyKind kind) {
+  return inside_variable(symbol, offset, kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost);
+}
+
+void* symbol_as_source(const void* symbol, size_t offset, cudaMemcpyKind kind) {
+  return inside_variable(symbol, offset, kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice);
+}
+
+Rows slice_of(const cudaPitchedPtr& volume, cudaPos corner, size_t z) {
+  const size_t offset = ((corner.z + z) * volume.ysize + corner.y) * volume.pitch + corner.x;
+  return {reinterpret_cast<void*>(reinterpret_cast<uint64_t>(volume.ptr) + offset), volume.pitch};
+}
 
 void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, cudaStream_t stream,
           bool is_async) {
@@ -82,33 +107,52 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
   }
   if (overlaps(to, from, extent)) runtime().device.announce(&Observer::on_overlapping_copy, call);
 
-  WorkQueue& queue = runtime().queue;
   const Work work = work_for(call, stream);
   Copy operation{to, from, extent};
+  if (!is_async) check_not_capturing(work.stream, "only an asynchronous copy can be captured");
+  if (is_capturing(work.stream)) return submit(work, operation);
   // Pageable memory may change or vanish once the call returns. So a copy to it always waits, and an
   // asynchronous copy from it takes the bytes now.
   const bool stays_on_host = (is_pageable_or_pinned(target) && is_pageable_or_pinned(source)) ||
                              (kind == cudaMemcpyHostToHost && !is_on_device(target) && !is_on_device(source));
   if (target == nullptr || stays_on_host || (!is_async && !(is_on_device(target) && is_on_device(source)))) {
-    queue.enqueue_and_wait(work, operation);
+    submit_and_wait(work, operation);
     if (source == nullptr && is_on_device(target))
-      queue.enqueue(work, UploadEnd{to.address(), extent.span(to.pitch)});
+      submit(work, UploadEnd{to.address(), extent.span(to.pitch)});
     return;
   }
   if (source == nullptr) {
     operation.staged.reset(new uint8_t[extent.span(from.pitch)]);
     std::memcpy(operation.staged.get(), from.start, extent.span(from.pitch));
   }
-  queue.enqueue(work, operation);
+  submit(work, operation);
+}
+
+void copy_volume(const Actor& call, const cudaMemcpy3DParms& parameters, cudaStream_t stream, bool is_async) {
+  const cudaMemcpy3DParms wanted = without_arrays(parameters);
+  for (const auto& [volume, corner] :
+       {std::pair{wanted.dstPtr, wanted.dstPos}, {wanted.srcPtr, wanted.srcPos}}) {
+    require(corner.x == 0 || corner.x + wanted.extent.width <= volume.pitch,
+            "the rows would reach past the pitch");
+    const bool spans_slices = wanted.extent.depth > 1;
+    if (spans_slices && wanted.extent.height > volume.ysize)
+      throw Failure{cudaErrorInvalidPitchValue, "a slice has fewer rows than are to be copied"};
+    require((volume.ysize == 0 && !spans_slices) || corner.y + wanted.extent.height <= volume.ysize,
+            "the rows would reach into the next slice");
+  }
+  for (size_t z = 0; z < wanted.extent.depth; ++z) {
+    copy(call, slice_of(wanted.dstPtr, wanted.dstPos, z), slice_of(wanted.srcPtr, wanted.srcPos, z),
+         {wanted.extent.width, wanted.extent.height}, wanted.kind, stream, is_async);
+  }
 }
 
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
   if (extent.width == 0 || extent.rows == 0) return;
   if (extent.rows > 1) check_pitch("destination", to, extent, cudaErrorInvalidValue);
   if (is_on_device(check_side("destination", to, extent, true)) || is_async) {
-    runtime().queue.enqueue(work_for(call, stream), Fill{to, value, extent});
+    submit(work_for(call, stream), Fill{to, value, extent});
   } else {
-    runtime().queue.enqueue_and_wait(work_for(call, stream), Fill{to, value, extent});
+    submit_and_wait(work_for(call, stream), Fill{to, value, extent});
   }
 }
 

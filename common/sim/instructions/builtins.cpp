@@ -2,58 +2,10 @@
 /// printf, assert, malloc and free in device code. Each runs for one lane after another.
 #include "sim/instructions/builtins.hpp"
 
-#include <fmt/format.h>
-
-#include "sim/exec/access.hpp"
-#include "sim/exec/undefined.hpp"
+#include "sim/exec/builtin_call.hpp"
 
 namespace warpschool::sim {
 namespace {
-
-/// One lane's call of a built-in.
-class Call {
- public:
-  Call(Step& step, int lane)
-      : step_(step), lane_(lane), site_(step.path.frame->function->calls[step.instruction->target]) {}
-
-  [[nodiscard]] uint64_t argument(size_t n) const {
-    uint64_t value = 0;
-    const Region& region = step_.path.frame->locals[site_.arguments.at(n)];
-    std::memcpy(&value, region.data + lane_ * region.size, std::min(region.size, sizeof value));
-    return value;
-  }
-
-  void give(uint64_t result) const {
-    if (site_.results.empty()) return;
-    Region& region = step_.path.frame->locals[site_.results[0]];
-    std::memcpy(region.data + lane_ * region.size, &result, std::min(region.size, sizeof result));
-    region.taints.set(lane_ * region.size, region.size, defined);
-  }
-
-  /// Reads a value to print from device memory, and moves the address past it.
-  template <class T>
-  T read(uint64_t& address) const {
-    address = (address + sizeof(T) - 1) / sizeof(T) * sizeof(T);
-    const auto [region, offset] = locate(step_, lane_, address, sizeof(T), Action::load);
-    const Taint taint = taint_of_load(step_, lane_, *region, offset, sizeof(T));
-    if (taint != defined) announce_use(step_, UndefinedUse::Use::printed, taint, lane_);
-    T value;
-    std::memcpy(&value, region->data + offset, sizeof value);
-    address += sizeof(T);
-    return value;
-  }
-
-  [[nodiscard]] std::string text_at(uint64_t address) const {
-    std::string text;
-    while (const char c = read<char>(address)) text += c;
-    return text;
-  }
-
- private:
-  Step& step_;
-  int lane_;
-  const CallSite& site_;
-};
 
 template <class T>
 std::string formatted(const std::string& conversion, T value) {
@@ -63,7 +15,7 @@ std::string formatted(const std::string& conversion, T value) {
 }
 
 /// Formats the next argument. `flags` is what stands between the `%` and the conversion's letter.
-std::string convert(const Call& call, std::string flags, char letter, uint64_t& arguments) {
+std::string convert(const BuiltinCall& call, std::string flags, char letter, uint64_t& arguments) {
   for (size_t star = flags.find('*'); star != std::string::npos; star = flags.find('*')) {
     flags.replace(star, 1, std::to_string(call.read<int>(arguments)));
   }
@@ -84,7 +36,7 @@ std::string convert(const Call& call, std::string flags, char letter, uint64_t& 
 
 void print(Step& step) {
   for_each_lane(step.lanes, [&](int lane) {
-    const Call call(step, lane);
+    const BuiltinCall call(step, lane);
     const std::string format = call.text_at(call.argument(0));
     uint64_t arguments = call.argument(1);
     std::string text;
@@ -114,48 +66,32 @@ void print(Step& step) {
 }
 
 void fail_assertion(Step& step) {
-  const Call call(step, first_lane(step.lanes));
+  const BuiltinCall call(step, first_lane(step.lanes));
   step.stop(Stop::Reason::assertion, call.text_at(call.argument(0)));
 }
 
 void allocate(Step& step) {
-  Device& device = step.executor.device();
   for_each_lane(step.lanes, [&](int lane) {
-    const Call call(step, lane);
-    Heap& heap = device.heap;
-    heap.is_set_up = true;
-    const size_t bytes = call.argument(0);
-    const bool fits = bytes < heap.capacity - heap.used;
-    Region* region = fits ? device.memory.allocate({.allocated_at = step.place().line}, bytes) : nullptr;
-    if (region == nullptr) return call.give(0);
-    region->is_from_heap = true;
-    heap.used += bytes;
-    device.announce(&Observer::on_allocate, *region);
-    call.give(region->address);
+    const BuiltinCall call(step, lane);
+    call.give(call.allocate_on_heap(call.argument(0)));
   });
 }
 
 void release(Step& step) {
-  Device& device = step.executor.device();
   for_each_lane(step.lanes, [&](int lane) {
-    const uint64_t address = Call(step, lane).argument(0);
-    if (address == 0) return;
-    Region& region = *locate(step, lane, address, 1, Action::store).first;
-    if (!region.is_from_heap || region.address != address) {
-      step.stop(Stop::Reason::trap, fmt::format("frees {:#x}, which malloc did not return", address));
-    }
-    device.heap.used -= region.size;
-    device.release(region, Actor::in(step.place(), lane));
+    const BuiltinCall call(step, lane);
+    call.free_on_heap(call.argument(0));
   });
 }
+
+const Builtins c_library_builtins = {
+    {"vprintf", print}, {"__assertfail", fail_assertion}, {"malloc", allocate}, {"free", release}};
 
 }  // namespace
 
 Handler builtin_named(const std::string& name) {
-  if (name == "vprintf") return print;
-  if (name == "__assertfail") return fail_assertion;
-  if (name == "malloc") return allocate;
-  return name == "free" ? release : nullptr;
+  // `--default-stream per-thread` adds this suffix, and changes nothing for a kernel's own launches.
+  return Builtins::find(name.ends_with("_ptsz") ? name.substr(0, name.rfind('_')) : name);
 }
 
 }  // namespace warpschool::sim

@@ -1,5 +1,6 @@
 /// @file
-/// The functions that a GPU's driver provides to kernels: printf, assert, malloc and free.
+/// The functions that a GPU's driver provides to kernels: printf, assert, malloc and free, and the device
+/// runtime.
 #pragma once
 
 #include "sim/exec/step.hpp"

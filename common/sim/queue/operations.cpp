@@ -33,6 +33,7 @@ struct OperationRunner {
   void operator()(const Computation& computation) const { computation.run(device, call); }
   void operator()(const EventRecord& record) const { *record.time = std::chrono::steady_clock::now(); }
   void operator()(const EventWait& /*wait*/) const {}
+  void operator()(NoOperation /*nothing*/) const {}
   void operator()(const HostFunction& /*function*/) const {}
 
   void operator()(const UploadEnd& upload) const {
@@ -43,15 +44,24 @@ struct OperationRunner {
   }
 
   void operator()(const Allocation& allocation) const {
-    if (const Region* region = live_region(allocation.address))
-      device.announce(&Observer::on_allocate_in_stream, *region);
+    Region* region = device.memory.find(allocation.address);
+    if (region == nullptr || region->data == nullptr) return;
+    if (region->is_from_graph) {
+      region->is_freed = false;
+      region->taints.forget();
+      device.announce(&Observer::on_allocate, *region);
+    }
+    device.announce(&Observer::on_allocate_in_stream, *region);
   }
 
   void operator()(const Free& free) const {
     Region* region = live_region(free.address);
     if (region == nullptr) return;
     device.announce(&Observer::on_free_in_stream, *region);
-    device.release(*region, call);
+    if (!region->is_from_graph) return device.release(*region, call);
+    device.announce(&Observer::on_release, *region, call);
+    region->is_freed = true;
+    region->freed_at = call.line;
   }
 
   [[nodiscard]] Region* live_region(uint64_t address) const {

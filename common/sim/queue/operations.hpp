@@ -58,9 +58,10 @@ struct UploadEnd {
 
 /// Sets rows of bytes to one value.
 struct Fill {
-  Rows to;        ///< The destination.
-  int value = 0;  ///< Only its lowest byte counts.
-  Extent extent;  ///< How much.
+  Rows to;                   ///< The destination.
+  int value = 0;             ///< Only its lowest `element_bytes` count.
+  Extent extent;             ///< How much.
+  size_t element_bytes = 1;  ///< Only a graph's node can have more.
 };
 
 /// Calls the program's own code on the host. One of the two pointers is set.
@@ -81,14 +82,19 @@ struct EventWait {
   WorkNumber record = 0;  ///< That record.
 };
 
-/// The point from which memory from cudaMallocAsync may be used.
+/// Only passes the order on, as the start and the end of a graph's launch do.
+struct NoOperation {};
+
+/// The point from which memory from cudaMallocAsync, or from a graph, may be used.
 struct Allocation {
-  uint64_t address = 0;  ///< Its first byte.
+  uint64_t address = 0;               ///< Its first byte.
+  std::shared_ptr<const void> owner;  ///< For a graph's memory: what keeps its address reserved.
 };
 
 /// Frees device memory.
 struct Free {
-  uint64_t address = 0;  ///< Its first byte.
+  uint64_t address = 0;               ///< Its first byte.
+  std::shared_ptr<const void> owner;  ///< As for an Allocation.
 };
 
 /// The work of a library such as cuBLAS, which is computed on the host. It stands for the library's kernel.
@@ -99,7 +105,7 @@ struct Computation {
 
 /// Any one operation.
 using Operation = std::variant<KernelLaunch, Copy, UploadEnd, Fill, HostFunction, EventRecord, EventWait,
-                               Allocation, Free, Computation>;
+                               NoOperation, Allocation, Free, Computation>;
 
 /// Carries out an operation on the device. A host function is not the device's, and does nothing here.
 /// @throws KernelFault, Unsupported, ptx::ParseError

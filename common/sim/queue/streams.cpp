@@ -23,6 +23,12 @@ size_t Streams::create_per_thread() {
   return stream;
 }
 
+size_t Streams::branch(size_t stream, size_t n) {
+  const auto [entry, is_new] = branches_.try_emplace({stream, n}, streams_.size());
+  if (is_new) streams_.push_back({.is_blocking = false});
+  return entry->second;
+}
+
 std::vector<WorkNumber> Streams::edges_into(size_t stream) {
   std::vector<WorkNumber> edges{streams_[stream].last};
   if (stream == default_stream) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 
 #include "sim/sync/work_order.hpp"
@@ -26,6 +27,13 @@ class Streams {
 
   /// Whether a stream came from create_per_thread().
   [[nodiscard]] bool is_per_thread(size_t stream) const { return streams_[stream].is_per_thread; }
+
+  /// Whether the default stream orders a stream.
+  [[nodiscard]] bool is_blocking(size_t stream) const { return streams_[stream].is_blocking; }
+
+  /// The number of a stream's nth branch: a stream for some nodes of the graphs that are launched in it.
+  /// Edges must put all work of a branch between two pieces of the stream's own.
+  size_t branch(size_t stream, size_t n);
 
   /// Destroys a stream. Its work will still run.
   void destroy(size_t stream) { destroyed_.push_back(stream); }
@@ -55,6 +63,7 @@ class Streams {
   const WorkOrder& order_;
   std::vector<Stream> streams_{1};
   std::deque<size_t> destroyed_;
+  std::map<std::pair<size_t, size_t>, size_t> branches_;
   std::set<WorkNumber>
       unjoined_;  ///< The latest work of each blocking stream, if after the default stream's.
   bool has_non_blocking_ = false;

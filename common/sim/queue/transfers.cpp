@@ -22,7 +22,7 @@ Span touch(Device& device, const Actor& call, Rows rows, size_t row, size_t byte
   const uint64_t address = rows.address(row);
   Region* region = device.memory.find(address);
   if (region == nullptr) return {.data = reinterpret_cast<uint8_t*>(address)};
-  if (region->is_freed) {  // By cudaFreeAsync, since this was queued.
+  if (region->is_freed) {  // Since this was queued or captured.
     device.announce(&Observer::on_bad_access,
                     BadAccess{BadAccess::Reason::freed, call, action, address, bytes, region});
     throw KernelFault{KernelFault::Kind::illegal_address};
@@ -92,6 +92,8 @@ void run_fill(Device& device, const Actor& call, const Fill& fill) {
   for (size_t row = 0; row < fill.extent.rows; ++row) {
     const Span span = touch(device, call, fill.to, row, fill.extent.width, Action::store);
     std::memset(span.data, fill.value, fill.extent.width);
+    for (size_t at = 0; fill.element_bytes > 1 && at < fill.extent.width; at += fill.element_bytes)
+      std::memcpy(span.data + at, &fill.value, fill.element_bytes);
     if (span.region != nullptr) span.region->taints.set(span.offset, fill.extent.width, defined);
   }
 }

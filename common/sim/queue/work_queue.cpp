@@ -38,17 +38,22 @@ WorkNumber WorkQueue::add(Work work, Operation operation, std::vector<WorkNumber
   return number;
 }
 
-WorkNumber WorkQueue::add_to_stream(Work work, Operation operation) {
+WorkNumber WorkQueue::add_to_stream(Work work, Operation operation,
+                                    const std::vector<WorkNumber>& also_after) {
   const size_t stream = work.stream;
-  const WorkNumber number = add(std::move(work), std::move(operation), streams_.edges_into(stream));
+  std::vector<WorkNumber> edges = streams_.edges_into(stream);
+  for (const WorkNumber edge : also_after) {
+    if (edge != edges.front()) edges.push_back(edge);
+  }
+  const WorkNumber number = add(std::move(work), std::move(operation), std::move(edges));
   streams_.append(stream, number);
   return number;
 }
 
-WorkNumber WorkQueue::enqueue(Work work, Operation operation) {
+WorkNumber WorkQueue::enqueue(Work work, Operation operation, const std::vector<WorkNumber>& also_after) {
   const bool is_visible = is_visible_to_host(device_.memory, operation);
   const bool may_talk = work.may_talk_to_host;
-  const WorkNumber number = add_to_stream(std::move(work), std::move(operation));
+  const WorkNumber number = add_to_stream(std::move(work), std::move(operation), also_after);
   if (is_visible) last_visible_ = number;
   run_ready(std::max(last_visible_, number - std::min(number, longest_queue)), false);
   if (may_talk) start_in_background(number);
@@ -75,7 +80,7 @@ void WorkQueue::announce_if_held(WorkNumber work) {
 }
 
 void WorkQueue::enqueue_and_wait(Work work, Operation operation) {
-  wait_for({add_to_stream(std::move(work), std::move(operation))});
+  wait_for({add_to_stream(std::move(work), std::move(operation), {})});
 }
 
 void WorkQueue::run_outside_streams(Work work, Operation operation) {
@@ -173,13 +178,21 @@ void WorkQueue::on_access(const Access& access) {
 
 void WorkQueue::run_on_device(Task& task) {
   if (fault_) return;
-  const Work& work = task.work;
-  on_device_ = &work;
-  device_.printf_output = work.is_awaited && !is_exiting_ ? stdout : nullptr;
+  on_device_ = &task.work;
+  device_.printf_output = task.work.is_awaited && !is_exiting_ ? stdout : nullptr;
+  descendants_.begin(task.work);
+  run_operation(task.work, task.operation);
+  while (Descendants::Task* next = fault_ ? nullptr : descendants_.next())
+    run_operation(next->work, next->operation);
+  on_device_ = nullptr;
+  is_talking_ = is_polling_ = device_.host_may_write = false;
+}
+
+void WorkQueue::run_operation(const Work& work, Operation& operation) {
   device_.origins.begin_work();
   device_.announce(&Observer::on_work_begin, work);
   try {
-    if (const auto lack = lack_in([&] { execute(program_, work, task.operation); })) {
+    if (const auto lack = lack_in([&] { execute(program_, work, operation); })) {
       device_.announce(&Observer::on_stop,
                        Stop{Stop::Reason::unsupported, {.line = work.line, .call = work.name}, *lack});
       fault_ = {KernelFault::Kind::unsupported};
@@ -188,8 +201,6 @@ void WorkQueue::run_on_device(Task& task) {
     fault_ = fault;
   }
   device_.announce(&Observer::on_work_end, work);
-  on_device_ = nullptr;
-  is_talking_ = is_polling_ = device_.host_may_write = false;
 }
 
 void WorkQueue::run_on_host(const Task& task) {

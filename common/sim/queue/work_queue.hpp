@@ -16,6 +16,7 @@
 #include <map>
 #include <set>
 
+#include "sim/queue/descendants.hpp"
 #include "sim/queue/host_thread.hpp"
 #include "sim/queue/operations.hpp"
 #include "sim/queue/runtime_lock.hpp"
@@ -31,8 +32,9 @@ class WorkQueue : public Observer {
   WorkQueue(Program& program, RuntimeLock& lock)
       : program_(program), device_(program.device()), lock_(lock) {}
 
-  /// Queues an operation in the stream that `work` names, and returns its number.
-  WorkNumber enqueue(Work work, Operation operation);
+  /// Queues an operation in the stream that `work` names, after any other work that is given too, and returns
+  /// its number.
+  WorkNumber enqueue(Work work, Operation operation, const std::vector<WorkNumber>& also_after = {});
 
   /// Queues an operation and waits for it.
   void enqueue_and_wait(Work work, Operation operation);
@@ -60,6 +62,9 @@ class WorkQueue : public Observer {
 
   /// The streams.
   [[nodiscard]] Streams& streams() { return streams_; }
+
+  /// What the running kernel has queued.
+  [[nodiscard]] Descendants& descendants() { return descendants_; }
 
   /// What has ended a kernel, once the host has waited and so may know. From then on no work runs.
   [[nodiscard]] std::optional<KernelFault> known_fault() const {
@@ -92,13 +97,14 @@ class WorkQueue : public Observer {
   static constexpr size_t no_stream = UINT32_MAX;
 
   WorkNumber add(Work work, Operation operation, std::vector<WorkNumber> edges);
-  WorkNumber add_to_stream(Work work, Operation operation);
+  WorkNumber add_to_stream(Work work, Operation operation, const std::vector<WorkNumber>& also_after);
   void finish(const std::vector<WorkNumber>& needed);
   void mark_waited_for(const std::vector<WorkNumber>& works);
   [[nodiscard]] bool can_start(const Task& task) const;
   void run_ready(WorkNumber last, bool is_awaited);
   void run(Task& task, bool is_awaited);
   void run_on_device(Task& task);
+  void run_operation(const Work& work, Operation& operation);
   void run_on_host(const Task& task);
   void signal_host(WorkNumber work);
   void announce_if_held(WorkNumber work);
@@ -116,6 +122,7 @@ class WorkQueue : public Observer {
   RuntimeLock& lock_;
   WorkOrder order_;
   Streams streams_{order_};
+  Descendants descendants_;
 
   std::map<WorkNumber, Task> unfinished_;
   std::set<WorkNumber> ready_;       ///< Not started, not held, and with no unfinished edge.
