@@ -57,6 +57,17 @@ class Stops : public Checker {
         return {Kind::timeout, "a cluster barrier can never complete", at(stop.detail),
                 "Every thread of the cluster that has not exited must arrive once, and then wait, before any "
                 "goes on. Is cluster.sync() under a condition on which the threads or the blocks disagree?"};
+      case Stop::Reason::incomplete_warpgroup:
+        return {
+            Kind::barrier_divergence, "`wgmma` by only a part of a warpgroup", at(stop.detail),
+            "A warpgroup is four warps, of which the first has a number that is a multiple of 4. All its 128 "
+            "threads must run the same `wgmma`. Give a producer a whole warpgroup, or put its warp last."};
+      case Stop::Reason::warpgroup_disagrees:
+        return {
+            Kind::warp_mask, "the threads of a warpgroup give `wgmma` different descriptors",
+            at("has another " + stop.detail + " than the first thread of its warpgroup"),
+            "A descriptor names the whole matrix, and must be the same in all 128 threads. Each warp finds "
+            "its own 16 rows of A, so add nothing for the warp or the lane."};
       case Stop::Reason::bad_cluster_rank:
         return {
             Kind::bad_pointer, "a block outside the cluster is named", at(stop.detail),

@@ -82,6 +82,20 @@ class UndefinedValues : public Checker {
           finding.notes.insert(finding.notes.begin(), at_origin("reads " + element));
         return finding;
       }
+      case Origin::Cause::product_in_flight:
+      case Origin::Cause::accumulator_before_wait: {
+        const bool is_read = origin.cause == Origin::Cause::accumulator_before_wait;
+        report::Finding finding{
+            Kind::data_race,
+            "read of a `wgmma`'s accumulator before the product is complete",
+            {note(is_read ? origin.copied_at : origin.actor.line, "this product has not been waited for")},
+            "The tensor cores write the registers in the background, and only a further `wgmma` may use them "
+            "meanwhile. Close the product's group with `wgmma.commit_group`, and wait with `wgmma.wait_group "
+            "N`, "
+            "which leaves only the newest N groups in flight."};
+        if (is_read) finding.notes.insert(finding.notes.begin(), at_origin("uses an accumulator"));
+        return finding;
+      }
       default:
         return {Kind::warp_mask,
                 "shuffle from a lane that takes no part",

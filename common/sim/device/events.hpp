@@ -281,7 +281,15 @@ struct RowOverrun {
 /// Where an undefined value came from.
 struct Origin {
   /// The ways in which one arises.
-  enum class Cause { unset_variable, unwritten_memory, absent_lane, copy_in_flight, read_before_wait };
+  enum class Cause {
+    unset_variable,
+    unwritten_memory,
+    absent_lane,
+    copy_in_flight,
+    read_before_wait,
+    product_in_flight,
+    accumulator_before_wait
+  };
 
   Cause cause = Cause::unset_variable;  ///< How it arose.
   Actor actor;                          ///< The first to meet it at that line.
@@ -292,7 +300,7 @@ struct Origin {
   size_t width = 0;                     ///< For unwritten memory: how many bytes.
   int source_lane = 0;                  ///< For an absent lane: which.
   bool source_is_live = false;          ///< For an absent lane: it is running, but outside the mask.
-  LineId copied_at = no_line;           ///< For memory that an asynchronous copy has yet to fill: that copy.
+  LineId copied_at = no_line;  ///< For what an asynchronous copy or product has yet to fill: that one.
 };
 
 /// An undefined value comes to matter.
@@ -351,6 +359,8 @@ struct Stop {
     deadlock,
     incomplete_barrier,
     incomplete_cluster_barrier,
+    incomplete_warpgroup,
+    warpgroup_disagrees,
     bad_cluster_rank,
     bad_source_size,
     unsupported

@@ -11,6 +11,9 @@ namespace warpschool::sim {
 /// The threads in a warp.
 inline constexpr int warp_size = 32;
 
+/// The warps in a warpgroup.
+inline constexpr int warpgroup_warps = 4;
+
 /// A set of lanes: bit i stands for lane i.
 using LaneMask = uint32_t;
 

@@ -45,7 +45,8 @@ LaneMask lanes_waiting_like(const Warp& warp, const Path& path) {
 }
 
 bool waits_for_whole_warp(const Path& path) {
-  return path.state == Path::State::at_collective && path.previous().run == join_whole_warp;
+  return path.state == Path::State::at_collective &&
+         (path.previous().run == join_whole_warp || path.previous().run == join_warpgroup);
 }
 
 /// The lanes that wait at this path's instruction, and have come there through the same calls.
@@ -97,7 +98,41 @@ const Path& path_of(const Warp& warp, int lane) {
   return *std::ranges::find_if(warp.paths, [&](const Path& path) { return has_lane(path.lanes, lane); });
 }
 
+/// The first warp of a waiting path's warpgroup that does not wait with it in all lanes; or none.
+std::optional<size_t> absent_warp(const Block& block, size_t warp, const Path& waiting) {
+  const size_t first = warp / warpgroup_warps * warpgroup_warps;
+  for (size_t other = first; other < first + warpgroup_warps; ++other) {
+    if (other >= block.warps.size() || lanes_waiting_with(block.warps[other], waiting) != all_lanes)
+      return other;
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void stop_without_warp(const Step& step) {
+  const size_t absent = *absent_warp(step.block, step.warp.number, step.path);
+  const char* reason = absent >= step.block.warps.size() ? "its block does not have"
+                       : step.block.warps[absent].live != all_lanes
+                           ? "lacks threads that have exited or were never launched"
+                           : "waits elsewhere";
+  step.stop(Stop::Reason::incomplete_warpgroup,
+            "waits here for warp " + std::to_string(absent) + ", which " + reason);
+}
+
 }  // namespace
+
+void join_warpgroup(Step& step) { step.wait(Path::State::at_collective); }
+
+bool finish_warpgroups(Executor& executor, Block& block) {
+  bool any_goes_on = false;
+  for (size_t first = 0; first < block.warps.size(); first += warpgroup_warps) {
+    const std::vector<Path>& paths = block.warps[first].paths;
+    if (paths.empty() || !waits_for_whole_warp(paths[0]) || absent_warp(block, first, paths[0])) continue;
+    for (size_t warp = first; warp < first + warpgroup_warps; ++warp)
+      finish_whole_warp(executor, block, block.warps[warp]);
+    any_goes_on = true;
+  }
+  return any_goes_on;
+}
 
 void join_whole_warp(Step& step) {
   if (step.lanes == all_lanes) return step.instruction->finish(step);
@@ -124,7 +159,8 @@ void join_collective(Step& step) {
 }
 
 bool finish_collectives(Executor& executor, Block& block, Warp& warp) {
-  if (waits_for_whole_warp(warp.paths[0]) && lanes_waiting_with(warp, warp.paths[0]) == all_lanes) {
+  if (waits_for_whole_warp(warp.paths[0]) && warp.paths[0].previous().run != join_warpgroup &&
+      lanes_waiting_with(warp, warp.paths[0]) == all_lanes) {
     finish_whole_warp(executor, block, warp);
     return true;
   }
@@ -154,6 +190,7 @@ void stop_at_collective(const Step& step) {
     return Actor::in(Step::resume(step.executor, step.block, warp, path_of(warp, lane)).place(), lane);
   };
   if (waits_for_whole_warp(waiting)) {
+    if (lanes_waiting_with(warp, waiting) == all_lanes) stop_without_warp(step);
     if (warp.live != all_lanes)
       stop_without_lane(step, Actor::in(step.place(), first_lane(~warp.live)), true);
     stop_without_lane(step, actor_in(first_lane(~lanes_waiting_with(warp, waiting))), false);

@@ -18,6 +18,13 @@ void join_collective(Step& step);
 /// instruction, and none may have exited. Instruction::finish then runs once, for all of them.
 void join_whole_warp(Step& step);
 
+/// The handler of `wgmma`: as join_whole_warp(), but all four warps of a warpgroup must come.
+/// Instruction::finish then runs for each of them in turn.
+void join_warpgroup(Step& step);
+
+/// Finishes the instructions whose warpgroups have come, and returns whether there were any.
+bool finish_warpgroups(Executor& executor, Block& block);
+
 /// Finishes the instructions whose lanes have all come, and returns whether there were any.
 bool finish_collectives(Executor& executor, Block& block, Warp& warp);
 

@@ -84,6 +84,7 @@ Block& Executor::start_block(uint64_t number) {
     warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;
     warp.polls = {};
     warp.copies.clear();
+    warp.products.clear();
     warp.returned = warp.at_cluster_barrier = warp.past_cluster_barrier = warp.awaits_mbarrier = 0;
   }
   return block;

@@ -38,8 +38,8 @@ ProvenanceRule provenance_rule_of(const ptx::Statement& statement) {
   const auto has = [&](std::string_view start) {
     return std::ranges::any_of(statement.modifiers, [&](const auto& one) { return one.starts_with(start); });
   };
-  if (opcode == "ld" || opcode == "ldu" || opcode == "atom" || opcode == "setp" || opcode == "mbarrier" ||
-      opcode == "getctarank")
+  if (opcode == "ld" || opcode == "ldu" || opcode == "atom" || opcode == "setp" || opcode == "wgmma" ||
+      opcode == "mbarrier" || opcode == "getctarank")
     return Rule::none;
   if (opcode == "cvta")
     return !has("shared") ? Rule::none : has("to") ? Rule::from_generic : Rule::to_generic;

@@ -164,6 +164,7 @@ TurnEnd run_block(Executor& executor, Block& block, bool others_wait) {
     }
     const auto any = [&](State state) { return (states & just(state)) != 0; };
     if (any(State::at_named_barrier) && pass_named_barriers(executor, block)) continue;
+    if (any(State::at_collective) && finish_warpgroups(executor, block)) continue;
     if (any(State::preempted)) return TurnEnd::giving_way;
     if (any(State::paused) || (any(State::at_mbarrier) && std::exchange(block.has_ended_phase, false)))
       continue;

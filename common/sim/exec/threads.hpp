@@ -65,6 +65,12 @@ struct PendingCopy {
   std::array<Taint, 16> arriving{};  ///< Their taints after it.
 };
 
+/// The results of a `wgmma` that its warp has not waited for; see accumulators.hpp.
+struct ProductInFlight {
+  Taint taint = defined;  ///< What marks them.
+  uint32_t commits = 0;   ///< How many groups the warp has closed since.
+};
+
 /// 32 threads of a block.
 struct Warp {
   int number = 0;                   ///< Within its block.
@@ -80,6 +86,7 @@ struct Warp {
   LaneMask awaits_mbarrier = 0;  ///< The lanes whose last test of an mbarrier failed.
   PerLane<uint32_t> awaited_mbarriers{};  ///< For those: its shared address.
   PerLane<LineId> awaited_at{};           ///< And the line of the test.
+  std::vector<ProductInFlight> products;  ///< In no order.
 
   // The rest is only for a `-G` build; see instrumentation.hpp.
   std::vector<PendingCopy> copies;  ///< In the order in which they began.

@@ -2,6 +2,7 @@
 /// Follows undefined values through instructions.
 #include "sim/exec/undefined.hpp"
 
+#include "sim/exec/accumulators.hpp"
 #include "sim/exec/flow.hpp"
 
 namespace warpschool::sim {
@@ -35,7 +36,8 @@ void taint_outputs(const Step& step, LaneMask lanes) {
   for_each_lane(lanes, [&](int lane) {
     int input = 0;
     while (!has_lane(step.in(input).undefined, lane)) ++input;
-    const Taint taint = (taint_in_use(step, step.in(input), lane) & ~masked) | computed;
+    const Taint taint =
+        (taint_after_use(step, taint_in_use(step, step.in(input), lane), lane) & ~masked) | computed;
     for (const Slot output : step.instruction->outputs) step[output].set_taint(lane, taint);
   });
 }

@@ -1,6 +1,7 @@
 /// @file
 /// `ld` and `st`, of one value or a vector of two or four.
 #include "sim/exec/access.hpp"
+#include "sim/exec/accumulators.hpp"
 #include "sim/instructions/lanewise.hpp"
 #include "sim/instructions/memory_modifiers.hpp"
 
@@ -60,7 +61,9 @@ void write_taints(const Step& step, Region& region, const PerLane<uint64_t>& off
   for (size_t n = 0; n < count; ++n) {
     const Register& in = step.in(n + 1);
     for_each_lane(lanes & in.undefined, [&](int lane) {
-      region.taints.set(offsets[lane] + n * bytes, bytes, taint_in_use(step, in, lane));
+      const Taint taint = taint_in_use(step, in, lane);
+      region.taints.set(offsets[lane] + n * bytes, bytes,
+                        region.label.space == Space::local ? taint : taint_after_use(step, taint, lane));
     });
   }
 }

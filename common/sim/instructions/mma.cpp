@@ -21,30 +21,6 @@ int factor_registers(const MatrixForm& form, MatrixRole role, bool is_wmma) {
   return WarpMatrix::register_count(form.layout(role, form.a), width_of(form.a));
 }
 
-/// The taint of the first undefined element in each row.
-std::vector<Taint> taints_of_rows(const WarpMatrix& matrix) {
-  std::vector<Taint> taints(matrix.layout.rows, defined);
-  for (int place = matrix.layout.rows * matrix.layout.columns; place-- > 0;) {
-    if (matrix.taint(place) != defined) taints[place / matrix.layout.columns] = matrix.taint(place);
-  }
-  return taints;
-}
-
-/// An element of D is undefined if its row of A, its row of B or its own element of C is.
-void taint_product(const WarpMatrix& a, const WarpMatrix& b, const WarpMatrix& c, WarpMatrix& d) {
-  const std::vector<Taint> of_a = taints_of_rows(a);
-  const std::vector<Taint> of_b = taints_of_rows(b);
-  for (int row = 0; row < d.layout.rows; ++row) {
-    for (int column = 0; column < d.layout.columns; ++column) {
-      const int place = d.place_of({row, column});
-      const Taint taint = of_a[row] != defined      ? of_a[row]
-                          : of_b[column] != defined ? of_b[column]
-                                                    : c.taint(place);
-      if (taint != defined) d.set_taint(place, (taint & ~masked) | computed);
-    }
-  }
-}
-
 /// Turns rows of FP8 into halves. The first two elements of each register go into the row's first half.
 void widen_to_halves(Element element, std::span<uint64_t> elements, int k) {
   const FloatFormat& format = element == Element::e4m3 ? formats::e4m3 : formats::e5m2;
@@ -83,7 +59,8 @@ void multiply_matrices(Step& step) {
   a.read_registers(step, 0);
   b.read_registers(step, first_of_b);
   c.read_registers(step, first_of_b + factor_registers(form, MatrixRole::b, is_wmma));
-  if (!a.is_all_defined() || !b.is_all_defined() || !c.is_all_defined()) taint_product(a, b, c, d);
+  if (!a.is_all_defined() || !b.is_all_defined() || !c.is_all_defined())
+    d.taint_product(a.taints_of_rows(), b.taints_of_rows(), c);
 
   // If one of C and D holds halves and the other floats, the sums are floats.
   const MatrixProduct product{form.shape(),

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "sim/exec/accumulators.hpp"
 #include "sim/exec/collective.hpp"
 #include "sim/exec/undefined.hpp"
 #include "sim/instructions/half.hpp"
@@ -27,8 +28,9 @@ void WarpMatrix::read_registers(const Step& step, size_t first_input) {
     const int shift = index % in_register * element_bits;
     const int place = place_of(layout.cell_of(0, index));
     for (int lane = 0; lane < warp_size; ++lane) elements_[place + firsts[lane]] = in.bits[lane] >> shift;
-    for_each_lane(in.undefined,
-                  [&](int lane) { set_taint(place + firsts[lane], taint_in_use(step, in, lane)); });
+    for_each_lane(in.undefined, [&](int lane) {
+      set_taint(place + firsts[lane], taint_after_use(step, taint_in_use(step, in, lane), lane));
+    });
   }
 }
 
@@ -60,6 +62,27 @@ double accumulator_value(Element element, uint64_t bits) {
 
 uint64_t accumulator_bits(Element element, double value) {
   return element == Element::f16 ? half_result(value, {}) : to_bits(canonical(static_cast<float>(value)));
+}
+
+std::vector<Taint> WarpMatrix::taints_of_rows() const {
+  std::vector<Taint> of_rows(layout.rows, defined);
+  for (size_t place = taints_.size(); place-- > 0;) {
+    if (taints_[place] != defined) of_rows[place / layout.columns] = taints_[place];
+  }
+  return of_rows;
+}
+
+void WarpMatrix::taint_product(std::span<const Taint> rows_of_a, std::span<const Taint> rows_of_b,
+                               const WarpMatrix& c) {
+  for (int row = 0; row < layout.rows; ++row) {
+    for (int column = 0; column < layout.columns; ++column) {
+      const int place = place_of({row, column});
+      const Taint first = rows_of_a[row] != defined      ? rows_of_a[row]
+                          : rows_of_b[column] != defined ? rows_of_b[column]
+                                                         : c.taint(place);
+      if (first != defined) set_taint(place, (first & ~masked) | computed);
+    }
+  }
 }
 
 std::optional<MatrixForm> take_shape(Decoder& decoder) {

@@ -44,6 +44,12 @@ class WarpMatrix {
     taints_[place] = taint;
   }
 
+  /// The taint of the first undefined element in each row.
+  [[nodiscard]] std::vector<Taint> taints_of_rows() const;
+
+  /// For D: makes each element undefined if its row of A, its row of B or its own element of C is.
+  void taint_product(std::span<const Taint> rows_of_a, std::span<const Taint> rows_of_b, const WarpMatrix& c);
+
   const FragmentLayout layout;  ///< Which lane holds what.
   const int element_bits;       ///< The width of an element.
 

@@ -59,7 +59,6 @@ class VectorClocks {
     /// Whether it says that the operation is over.
     [[nodiscard]] bool covers(const Operation& operation) const {
       if (operation.block != block || operation.time >= before || operation.agent != agent) return false;
-      constexpr int warpgroup_warps = 4;
       const int its_warp = operation.thread / warp_size;
       if (agent == Agent::wgmma) return its_warp / warpgroup_warps == warp / warpgroup_warps;
       if (completes_on_mbarrier(agent)) {
