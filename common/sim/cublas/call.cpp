@@ -120,6 +120,7 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
 
 cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
   return library_call(__func__, handle, [&](const Actor&, Context&) {
+    check_unsafe_call();
     library().contexts.remove(handle);
     library().leaks.remove(reinterpret_cast<uint64_t>(handle));
     runtime().queue.wait_for_all();

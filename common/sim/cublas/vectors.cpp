@@ -37,8 +37,11 @@ void reduce(const Actor& call, const Context& context, void* result, cudaDataTyp
     const Operands operands(running);
     operands.store_result(place, compute(operands), is_for_host);
   }};
-  if (is_for_host) return runtime().queue.enqueue_and_wait(work_in(context, call), computation);
-  submit(work_in(context, call), computation);
+  const Work work = work_in(context, call);
+  if (!is_for_host) return submit(work, computation);
+  check_not_capturing(work.stream,
+                      "a result in the host's memory cannot be captured. Use CUBLAS_POINTER_MODE_DEVICE");
+  submit_and_wait(work, computation);
 }
 
 cublasStatus_t dot(const char* name, cublasHandle_t handle, const Vector& x, const Vector& y, void* result) {

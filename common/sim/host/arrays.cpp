@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/host/capture.hpp"
+
 namespace warpschool::sim {
 namespace {
 
@@ -98,6 +100,7 @@ TexelFormat format_of(const cudaChannelFormatDesc& channels) {
 }
 
 cudaArray_t allocate_array(const Actor& call, CudaArray wanted) {
+  check_unsafe_call();
   if ((wanted.flags & (cudaArrayColorAttachment | cudaArraySparse | cudaArrayDeferredMapping)) != 0)
     throw Unsupported("CUDA arrays that are sparse, mapped later or made for graphics");
   require(wanted.flags < 2 * cudaArrayTextureGather, "the flags are unknown");
@@ -136,6 +139,7 @@ cudaArray_t allocate_array(const Actor& call, CudaArray wanted) {
 }
 
 void free_array(const Actor& call, cudaArray_t handle) {
+  check_unsafe_call();
   const uint64_t address = arrays().remove(handle).image.address;
   runtime().queue.wait_for_all();
   Region* region = runtime().device.memory.find(address);

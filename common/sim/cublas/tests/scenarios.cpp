@@ -153,6 +153,22 @@ SCENARIO(same_stream, "pass") { clear_then_multiply(true); }
 SCENARIO(managed_too_early, "data-race") { read_managed_result(false); }
 SCENARIO(managed_after_wait, "pass") { read_managed_result(true); }
 
+SCENARIO(in_a_graph, "pass") {
+  const Product product{.beta = &one, .c = filled<float>(20)};
+  cudaDeviceSynchronize();
+  cudaStream_t stream = new_stream();
+  cublasSetStream(product.handle, stream);
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  product.queue();
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  for (int i = 0; i < 2; ++i) cudaGraphLaunch(executable, stream);
+  cudaStreamSynchronize(stream);
+  EXPECT(on_host(product.c, 20) == std::vector<float>(20, 2 * 36));
+}
+
 // says: CUBLAS_STATUS_NOT_INITIALIZED
 SCENARIO(destroyed_handle, "api-error") {
   const Product product;

@@ -1,6 +1,7 @@
 /// @file
 /// Faults in the use of textures and surfaces.
 #include "scenario.hpp"
+#include "sim/hooks.h"
 
 constexpr int width = 8;
 constexpr int height = 4;
@@ -34,7 +35,7 @@ cudaTextureObject_t new_texture(cudaResourceDesc on, cudaTextureFilterMode filte
   cudaTextureDesc how{};
   how.filterMode = filter;
   cudaTextureObject_t made = 0;
-  cudaCreateTextureObject(&made, &on, &how, nullptr);  // blame: misaligned_buffer filtered_integers leaked
+  cudaCreateTextureObject(&made, &on, &how, nullptr);  // blame: off_by_four filtered_integers leaked grows
   return made;
 }
 
@@ -114,7 +115,7 @@ SCENARIO(copy_in_one_stream, "pass") { refill_and_sample(true); }
 // says: the array has 4 rows of 32 bytes
 SCENARIO(copy_too_tall, "api-error") { new_array(height + 1); }
 // says: textureAlignment
-SCENARIO(misaligned_buffer, "api-error") { new_texture(on_buffer(filled<float>(64) + 1, 32)); }
+SCENARIO(off_by_four, "api-error") { new_texture(on_buffer(filled<float>(64) + 1, 32)); }
 // says: cudaErrorInvalidFilterSetting
 SCENARIO(filtered_integers, "api-error") {
   new_texture(on_buffer(filled(32), 32, cudaCreateChannelDesc<int>()), cudaFilterModeLinear);
@@ -126,6 +127,20 @@ SCENARIO(leaked, "warning:leak") {
 SCENARIO(destroyed_each_time, "pass") {
   for (int frame = 0; frame < 4; ++frame) cudaDestroyTextureObject(new_texture(on_array(new_array())));
 }
+
+/// Makes a texture in each of three calls, as a lesson's `solve` might.
+void make_in_each_call(bool destroys) {
+  cudaArray_t array = new_array();
+  for (int call = 0; call < 3; ++call) {
+    warpsim_begin_call(1, call > 0);
+    const cudaTextureObject_t texture = new_texture(on_array(array));
+    if (destroys) cudaDestroyTextureObject(texture);
+    warpsim_end_call();
+  }
+}
+// says: each call leaks 1 texture object
+SCENARIO(grows, "leak") { make_in_each_call(false); }
+SCENARIO(does_not_grow, "pass") { make_in_each_call(true); }
 
 /// Each block reads its own part of the texture, and writes the part that is `shift` further on.
 __global__ void double_values(cudaTextureObject_t texture, float* out, int shift) {
