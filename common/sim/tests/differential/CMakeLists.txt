@@ -39,6 +39,9 @@ file(GLOB sources CONFIGURE_DEPENDS tables/*.cu tables/hopper/*.cu transcripts/*
 if(NOT WARPSCHOOL_HAS_CURAND)
   list(FILTER sources EXCLUDE REGEX "/random\\.cu$")
 endif()
+if(CUDAToolkit_VERSION VERSION_LESS 12.8)  # An older ptxas does not know all their instructions.
+  list(FILTER sources EXCLUDE REGEX "/hopper/(arithmetic|matrices)\\.cu$")
+endif()
 foreach(source IN LISTS sources)
   add_differential_test("${source}" optimised -lineinfo)
   add_differential_test("${source}" debug -G)
