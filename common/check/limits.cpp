@@ -35,10 +35,14 @@ std::optional<Finding> use_of_cuda_library(const std::vector<Note>& errors) {
   for (const Note& error : errors) {
     const std::string name = missing_name(error.text);
     if (cuda_library_of(name).empty()) continue;
+    const char* exception =
+        cuda_library_of(name) == "cuBLAS"
+            ? " Only a whole program, under `sim` with -lcublas, can call its plain matrix products."
+            : "";
     return Finding{.kind = report::Kind::unsupported,
                    .title = fmt::format("the simulator does not support {}", cuda_library_of(name)),
                    .notes = {{error.where, fmt::format("`{}` belongs to it", name)}},
-                   .advice = apology};
+                   .advice = std::string(apology) + exception};
   }
   return std::nullopt;
 }

@@ -11,6 +11,7 @@
 #include "check/diagnostics.hpp"
 #include "check/limits.hpp"
 #include "check/machine_failure.hpp"
+#include "check/runners.hpp"
 #include "check/source_text.hpp"
 #include "report/text.hpp"
 #include "support/config.hpp"
@@ -318,6 +319,11 @@ Build build_program(const ProgramWords& program, const fs::path& folder) {
   // `-cudart none` would skip the device link that separate compilation needs. So NVIDIA's runtime is named,
   // but after the simulator, which leaves it nothing to define; and then the linker drops it.
   words.insert(words.end(), {"-cudart", "shared", "-Xlinker", "--as-needed"});
+  const auto names_cublas = [](const fs::path& source) { return contains(read_file(source), "cublas_v2.h"); };
+  if ((program.calls_cublas || std::ranges::any_of(program.sources, names_cublas)) && provide_cublas()) {
+    words.emplace_back("-lwarpsim_cublas");
+    compilation.may_be_cached = false;  // The cache does not know which functions that library has.
+  }
   // The simulator finds its own libraries when it is loaded. conda-forge's linker would not.
   words.insert(words.end(), {"-L", simulator_folder(), "-lwarpsim", "-Xlinker", "--allow-shlib-undefined"});
   return compile(compilation);

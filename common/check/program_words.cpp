@@ -100,6 +100,8 @@ ProgramWords sort_program_words(const std::vector<std::string>& words, const Car
       program.debug = true;
     } else if (is_source(word)) {
       program.sources.push_back(full_path(word));
+    } else if (word == "-lcublas" || word == "-lcublas_static") {
+      program.calls_cublas = true;
     } else if (!links_cuda_library(word) && name != "-lineinfo") {
       program.flags.push_back(word);
     }

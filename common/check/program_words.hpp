@@ -16,6 +16,7 @@ namespace warpschool {
 struct ProgramWords {
   std::vector<std::filesystem::path> sources;  ///< By absolute paths.
   std::vector<std::string> flags;              ///< For nvcc.
+  bool calls_cublas = false;                   ///< Whether it is linked with cuBLAS.
   bool debug = false;                          ///< Whether `-G` was among them.
   std::string architecture;                    ///< What to build for, such as "80" or "90a".
   const Card* card = &default_card;            ///< What to run on.

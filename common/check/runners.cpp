@@ -16,7 +16,12 @@
 namespace warpschool {
 namespace {
 
-/// Its file name is also that of its CMake target.
+/// The CMake target that makes a runner or a library.
+std::string target_of(const fs::path& file) {
+  return file.extension() == ".so" ? file.stem().string().substr(std::string_view("lib").size())
+                                   : file.filename().string();
+}
+
 fs::path path_of_runner(const Lesson& lesson, Backend backend) {
   return programs_folder() / "runners" / fmt::format("{}_{}", lesson.name(), name_of(backend));
 }
@@ -51,15 +56,17 @@ void build_missing(std::vector<fs::path> runners) {
   for (const fs::path& runner : runners) {
     fs::remove(ready_file_of(runner));
     fs::remove(runner);  // Make would take what an interrupted linker left for a finished program.
-    job.words.push_back(runner.filename());
+    job.words.push_back(target_of(runner));
   }
   const Outcome outcome = run(job);
   std::erase_if(runners, is_ready);
   if (!runners.empty()) {
     throw Error(
-        fmt::format("The course could not build {}, the program that runs a lesson's tests. The fault is "
-                    "not in the answer. The build said:\n{}",
-                    shown(runners.front()), complaints_in(outcome.output)));
+        fmt::format("The course could not build {}, {}. The fault is not in the answer. The build said:\n{}",
+                    shown(runners.front()),
+                    runners.front().extension() == ".so" ? "a part of the simulator"
+                                                         : "the program that runs a lesson's tests",
+                    complaints_in(outcome.output)));
   }
 }
 
@@ -73,7 +80,14 @@ fs::path runner_of(const Lesson& lesson, Backend backend) {
   return runner;
 }
 
+bool provide_cublas() {
+  const fs::path library = programs_folder() / "lib/libwarpsim_cublas.so";
+  if (config::has_cublas) build_missing({library});
+  return config::has_cublas && fs::exists(library);
+}
+
 void build_runners(const std::vector<Lesson>& lessons) {
+  provide_cublas();  // A workspace is made of these files, and can build nothing.
   const Activity activity("Building the lessons' tests");
   std::vector<fs::path> runners;
   for (const Lesson& lesson : lessons) {

@@ -22,6 +22,11 @@ const char* name_of(Backend backend);
 /// @throws Error if it cannot be built.
 std::filesystem::path runner_of(const Lesson& lesson, Backend backend);
 
+/// Builds the simulator's stand-in for cuBLAS if it is missing. Like a runner, it waits until it is needed.
+/// @return Whether there is one.
+/// @throws Error if it cannot be built.
+bool provide_cublas();
+
 /// Builds those runners of these lessons that are missing, side by side, which is quicker than one by one.
 /// @throws Error if one cannot be built.
 void build_runners(const std::vector<Lesson>& lessons);

@@ -81,6 +81,7 @@ build_course() {
     runner=${runner##*/}
     if [[ -f $root/lessons/${runner%_*}/lesson.hpp ]]; then targets+=("$runner"); fi
   done
+  if [[ -f $build/lib/libwarpsim_cublas.so.ready ]]; then targets+=(warpsim_cublas); fi
   NINJA_STATUS='[%p] ' "$(cached CMAKE_COMMAND)" --build "$build" --target "${targets[@]}" \
     --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" 2>&1 | tee "$build/build.log" | show_progress
 }

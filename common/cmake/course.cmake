@@ -2,7 +2,7 @@
 #
 #   essentials  what the launcher builds before each command. A lesson's runners are left until a command needs them:
 #               see common/check/runners.hpp.
-#   course      that, and every lesson's runners.
+#   course      that, every lesson's runners, and the stand-in for cuBLAS.
 
 get_property(runners GLOBAL PROPERTY WARPSCHOOL_RUNNERS)
 add_custom_target(essentials)
@@ -14,3 +14,6 @@ endif()
 
 add_custom_target(course)
 add_dependencies(course essentials ${runners})
+if(WARPSCHOOL_HAS_CUBLAS)
+  add_dependencies(course warpsim_cublas)
+endif()

@@ -6,10 +6,16 @@ set(course share/warpschool)
 
 get_property(runners GLOBAL PROPERTY WARPSCHOOL_RUNNERS)
 # The launcher builds only the runners that have been used, but an installed copy cannot build any.
-install(CODE "set(build_dir [[${PROJECT_BINARY_DIR}]])\nset(runners ${runners})")
+list(TRANSFORM runners PREPEND runners/ OUTPUT_VARIABLE built_on_demand)
+set(libraries warpsim)
+if(WARPSCHOOL_HAS_CUBLAS)
+  list(APPEND built_on_demand lib/libwarpsim_cublas.so)
+  list(APPEND libraries warpsim_cublas)
+endif()
+install(CODE "set(build_dir [[${PROJECT_BINARY_DIR}]])\nset(built_on_demand ${built_on_demand})")
 install(CODE [[
-  foreach(runner IN LISTS runners)
-    if(NOT EXISTS "${build_dir}/runners/${runner}.ready")
+  foreach(file IN LISTS built_on_demand)
+    if(NOT EXISTS "${build_dir}/${file}.ready")
       execute_process(COMMAND flock "${build_dir}/build.lock" "${CMAKE_COMMAND}" --build "${build_dir}" --target course
                       COMMAND_ERROR_IS_FATAL ANY)
       break()
@@ -18,12 +24,12 @@ install(CODE [[
 ]])
 install(TARGETS warpschool_cli DESTINATION ${programs}/bin)
 install(TARGETS ${runners} DESTINATION ${programs}/runners)
-install(TARGETS warpsim DESTINATION ${programs}/lib)
+install(TARGETS ${libraries} DESTINATION ${programs}/lib)
 
 # Each program looks for libraries beside itself first, even in the build folder, which `init` copies from.
-set_property(TARGET warpschool_cli warpsim ${runners} PROPERTY BUILD_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/bundled")
-set_property(TARGET warpschool_cli warpsim ${runners} PROPERTY INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/bundled")
-set_property(TARGET warpschool_cli warpsim ${runners} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+set_property(TARGET warpschool_cli ${libraries} ${runners} PROPERTY BUILD_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/bundled")
+set_property(TARGET warpschool_cli ${libraries} ${runners} PROPERTY INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/bundled")
+set_property(TARGET warpschool_cli ${libraries} ${runners} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 
 # fmt is the one shared library that a machine with nvcc and g++ may lack, so it goes along.
 get_target_property(fmt_type fmt::fmt TYPE)

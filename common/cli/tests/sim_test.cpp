@@ -166,7 +166,7 @@ TEST_CASE_FIXTURE(Student,
 TEST_CASE_FIXTURE(Student, "what is out of reach is refused by name") {
   write("blas.cu",
         "extern \"C\" int cublasCreate_v2(void**);\nint main() { return cublasCreate_v2(nullptr); }");
-  check_refused(type("warpschool sim blas.cu -lcublas"), "does not support cuBLAS");
+  check_refused(type("warpschool sim blas.cu"), "does not support cuBLAS");
   check_refused(type("warpschool sim blas.cu -arch=sm_120"), "does not support compute_120");
   check_refused(type("warpschool sim blas.cu -gencode arch=compute_100a,code=sm_100a"), "compute_100a");
 }

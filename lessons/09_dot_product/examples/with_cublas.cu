@@ -1,8 +1,7 @@
 /// @file
-/// The same as next_kernel.cu, with cuBLAS's dot product. cuBLAS is machine code, so this needs a GPU:
+/// The same as next_kernel.cu, with cuBLAS's dot product.
 ///
-///     nvcc -std=c++20 -Icommon lessons/09_dot_product/examples/with_cublas.cu -lcublas -o build/with_cublas
-///     build/with_cublas
+///     ./warpschool sim lessons/09_dot_product/examples/with_cublas.cu -lcublas
 #include <cublas_v2.h>
 
 #include <memory>

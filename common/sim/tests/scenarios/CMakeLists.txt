@@ -18,7 +18,7 @@ function(add_scenarios source build flag)
     list(APPEND flag -gencode=arch=compute_75,code=sm_75)  # The others spare themselves ptxas, which counts the registers.
   elseif(stem STREQUAL "device_launches")
     list(APPEND flag -rdc=true)
-  elseif(stem STREQUAL "per_thread_stream")
+  elseif(stem STREQUAL "graphs")
     list(APPEND flag --default-stream=per-thread)
   endif()
   add_simulated_program(${name} "${source}" CARD ${card} -g -Xcompiler=-gdwarf-4
