@@ -15,6 +15,27 @@ void require_device(int device) {
                   fmt::format("there is no device {}; the simulator has only device 0", device)};
 }
 
+/// The limits that host/arrays.cpp and texture_objects.cpp enforce. They are the same on every card.
+void describe_textures(cudaDeviceProp& card) {
+  const auto set = [](int* limits, std::initializer_list<int> values) { std::ranges::copy(values, limits); };
+  card.textureAlignment = card.surfaceAlignment = 512;
+  card.texturePitchAlignment = 32;
+  card.maxTexture1D = 131072;
+  card.maxTexture1DMipmap = card.maxTextureCubemap = card.maxSurface1D = card.maxSurfaceCubemap = 32768;
+  for (int* limits : {card.maxTexture2D, card.maxSurface2D}) set(limits, {131072, 65536});
+  for (int* limits : {card.maxTexture2DMipmap, card.maxTexture2DGather}) set(limits, {32768, 32768});
+  for (int* limits : {card.maxTexture3D, card.maxSurface3D}) set(limits, {16384, 16384, 16384});
+  for (int* limits : {card.maxTexture1DLayered, card.maxSurface1DLayered}) set(limits, {32768, 2048});
+  for (int* limits : {card.maxTexture2DLayered, card.maxSurface2DLayered}) set(limits, {32768, 32768, 2048});
+  for (int* limits : {card.maxTextureCubemapLayered, card.maxSurfaceCubemapLayered})
+    set(limits, {32768, 2046});
+  set(card.maxTexture2DLinear, {131072, 65000, 2097120});
+  set(card.maxTexture3DAlt, {8192, 8192, 32768});
+#if CUDART_VERSION < 13000
+  card.maxTexture1DLinear = 1 << 30;
+#endif
+}
+
 cudaDeviceProp properties() {
   cudaDeviceProp card{};
   std::strncpy(card.name, "Warpschool simulator", sizeof card.name);
@@ -40,6 +61,7 @@ cudaDeviceProp properties() {
   card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = card.canMapHostMemory = 1;
   card.concurrentKernels = card.cooperativeLaunch = card.asyncEngineCount = card.memoryPoolsSupported = 1;
   card.clusterLaunch = spec().blocks_per_cluster != 0 ? 1 : 0;
+  describe_textures(card);
 #if CUDART_VERSION < 13000
   card.clockRate = card.memoryClockRate = clock_kilohertz;
   card.deviceOverlap = 1;
@@ -56,6 +78,20 @@ size_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
     case cudaDevAttrL2CacheSize: return card.l2CacheSize;
     case cudaDevAttrGlobalMemoryBusWidth: return card.memoryBusWidth;
     case cudaDevAttrMaxPitch: return card.memPitch;
+    case cudaDevAttrTextureAlignment:
+    case cudaDevAttrSurfaceAlignment: return card.textureAlignment;
+    case cudaDevAttrTexturePitchAlignment: return card.texturePitchAlignment;
+    case cudaDevAttrMaxTexture1DWidth: return card.maxTexture1D;
+    case cudaDevAttrMaxTexture1DLinearWidth: return size_t{1} << 30;
+    case cudaDevAttrMaxTexture2DWidth:
+    case cudaDevAttrMaxTexture2DHeight: return card.maxTexture2D[attribute - cudaDevAttrMaxTexture2DWidth];
+    case cudaDevAttrMaxTexture3DWidth:
+    case cudaDevAttrMaxTexture3DHeight:
+    case cudaDevAttrMaxTexture3DDepth: return card.maxTexture3D[attribute - cudaDevAttrMaxTexture3DWidth];
+    case cudaDevAttrMaxTexture2DLayeredWidth:
+    case cudaDevAttrMaxTexture2DLayeredHeight:
+    case cudaDevAttrMaxTexture2DLayeredLayers:
+      return card.maxTexture2DLayered[attribute - cudaDevAttrMaxTexture2DLayeredWidth];
     case cudaDevAttrWarpSize: return card.warpSize;
     case cudaDevAttrMultiProcessorCount: return card.multiProcessorCount;
     case cudaDevAttrMaxThreadsPerBlock: return card.maxThreadsPerBlock;

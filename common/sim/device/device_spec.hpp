@@ -24,8 +24,9 @@ struct DeviceSpec {
   size_t shared_granularity = 0;      ///< A block's shared memory is rounded up to a multiple of this.
   int blocks_per_cluster = 0;         ///< At most; 0 on a card without thread block clusters.
   int opt_in_blocks_per_cluster = 0;  ///< Once the kernel allows a non-portable size.
-  int l2_bytes = 0;                   ///< The L2 cache, which is reported and not simulated.
-  int bus_bits = 0;                   ///< The width of the memory bus, which is only reported too.
+  int gpc_count = 0;  ///< For a card with clusters: its groups of SMs. A cluster runs within one.
+  int l2_bytes = 0;   ///< The L2 cache, which is reported and not simulated.
+  int bus_bits = 0;   ///< The width of the memory bus, which is only reported too.
 
   size_t memory_bytes = size_t{4} << 30;  ///< Device memory. It is the host's, so less than a real card has.
   int registers_per_sm = 65536;           ///< One block may use them all.
@@ -54,6 +55,15 @@ struct DeviceSpec {
     const size_t units = (shared_bytes + reserved_shared_bytes + shared_granularity - 1) / shared_granularity;
     if (units != 0) blocks = std::min(blocks, shared_bytes_per_sm / shared_granularity / units);
     return static_cast<int>(blocks);
+  }
+
+  /// How many clusters of this size the card holds at once, if an SM holds so many of their blocks. SMs come
+  /// in pairs, which are dealt out evenly to the GPCs here; real cards differ from chip to chip.
+  [[nodiscard]] int resident_clusters(int cluster_size, int blocks_on_an_sm) const {
+    int clusters = 0;
+    for (int gpc = 0; gpc < gpc_count; ++gpc)
+      clusters += (sm_count / 2 + gpc) / gpc_count * 2 * blocks_on_an_sm / cluster_size;
+    return clusters;
   }
 };
 
@@ -91,6 +101,7 @@ inline constexpr DeviceSpec hopper{.name = "hopper",
                                    .shared_granularity = 128,
                                    .blocks_per_cluster = 8,
                                    .opt_in_blocks_per_cluster = 16,
+                                   .gpc_count = 8,
                                    .l2_bytes = 50 << 20,
                                    .bus_bits = 5120};
 

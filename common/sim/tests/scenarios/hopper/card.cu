@@ -50,3 +50,40 @@ SCENARIO(has_the_limits_of_an_h100, "pass") {
   EXPECT(blocks_per_sm(32, 0) == 32 && blocks_per_sm(256, 0) == 8);
   EXPECT(blocks_per_sm(32, 37 << 10) == 6 && blocks_per_sm(32, (37 << 10) + 1) == 5);
 }
+
+/// A launch of blocks that each fill an SM's shared memory, in clusters of this size.
+struct ClusterLaunch {
+  cudaLaunchAttribute size{.id = cudaLaunchAttributeClusterDimension};
+  cudaLaunchConfig_t config{
+      .gridDim = 48, .blockDim = 64, .dynamicSmemBytes = most_shared_bytes, .attrs = &size, .numAttrs = 1};
+
+  explicit ClusterLaunch(unsigned blocks) {
+    size.val.clusterDim = {blocks, 1, 1};
+    EXPECT(opt_in(most_shared_bytes) == cudaSuccess);
+  }
+};
+
+int active_clusters(unsigned blocks) {
+  const ClusterLaunch wanted(blocks);
+  int count = 0;
+  cudaOccupancyMaxActiveClusters(&count, use_last_word, &wanted.config);  // blame: cluster_too_large
+  return count;
+}
+
+SCENARIO(occupancy_of_clusters, "pass") {
+  EXPECT(active_clusters(2) == 66);
+  EXPECT(active_clusters(8) * 8 < 132);  // A cluster cannot straddle two GPCs.
+  int size = 0;
+  const ClusterLaunch wanted(2);
+  EXPECT(cudaOccupancyMaxPotentialClusterSize(&size, use_last_word, &wanted.config) == cudaSuccess);
+  EXPECT(size == 8);
+}
+
+// says: must have 1 to 8
+SCENARIO(cluster_too_large, "api-error") { active_clusters(16); }
+
+SCENARIO(available_shared_memory_is_the_most_that_fits, "pass") {
+  size_t bytes = 0;
+  EXPECT(cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, use_last_word, 5, 64) == cudaSuccess);
+  EXPECT(blocks_per_sm(64, bytes) == 5 && blocks_per_sm(64, bytes + 1) == 4);
+}
