@@ -31,6 +31,18 @@ struct SharedTraffic {
   uint64_t lane_bytes = 0;  ///< What each lane moves, summed.
 };
 
+/// What tensor cores do. An operation is a multiplication or an addition, so a product is 2 m n k of them.
+struct TensorWork {
+  uint64_t instructions = 0;  ///< One for each warp that runs `mma`, `wmma.mma` or `wgmma`.
+  uint64_t ops_8_bit = 0;     ///< On factors of FP8, or on integers.
+  uint64_t ops_16_bit = 0;    ///< On half or bfloat16.
+  uint64_t ops_tf32 = 0;      ///< On TF32.
+  uint64_t ops_fp64 = 0;      ///< On doubles.
+
+  /// Of all types.
+  [[nodiscard]] uint64_t ops() const { return ops_8_bit + ops_16_bit + ops_tf32 + ops_fp64; }
+};
+
 /// All the counts for one line, one launch or one call of solve().
 struct Counters {
   GlobalTraffic global_loads;        ///< Atomics aside.
@@ -52,6 +64,14 @@ struct Counters {
   uint64_t local_load_bytes = 0;   ///< What each lane loads from local memory, summed.
   uint64_t float_atomics = 0;      ///< The atomics that add floating-point numbers.
   uint64_t atomic_collisions = 0;  ///< The atomics whose address an earlier lane of the same request has.
+  TensorWork tensor;               ///< In none of the FLOP above.
+  uint64_t matrix_loads = 0;       ///< `ldmatrix`, one for each warp. They are among the shared loads too.
+  uint64_t matrix_stores = 0;      ///< `stmatrix`, likewise.
+  uint64_t async_copies = 0;       ///< `cp.async`, one for each warp. They are among the global loads too.
+  uint64_t async_copy_bytes = 0;   ///< What they write to shared memory.
+  uint64_t bulk_copies = 0;        ///< Copies and reductions by the TMA. They are no loads or stores.
+  uint64_t bulk_load_bytes = 0;    ///< What they bring into shared memory.
+  uint64_t bulk_store_bytes = 0;   ///< What they take from there to global memory.
 
   /// Adds each of the other's counts.
   Counters& operator+=(const Counters& other);
@@ -108,6 +128,18 @@ void for_each_counter(Visit visit, Some&... all) {
   visit("local_load_bytes", all.local_load_bytes...);
   visit("float_atomics", all.float_atomics...);
   visit("atomic_collisions", all.atomic_collisions...);
+  visit("tensor_instructions", all.tensor.instructions...);
+  visit("tensor_ops_8_bit", all.tensor.ops_8_bit...);
+  visit("tensor_ops_16_bit", all.tensor.ops_16_bit...);
+  visit("tensor_ops_tf32", all.tensor.ops_tf32...);
+  visit("tensor_ops_fp64", all.tensor.ops_fp64...);
+  visit("matrix_loads", all.matrix_loads...);
+  visit("matrix_stores", all.matrix_stores...);
+  visit("async_copies", all.async_copies...);
+  visit("async_copy_bytes", all.async_copy_bytes...);
+  visit("bulk_copies", all.bulk_copies...);
+  visit("bulk_load_bytes", all.bulk_load_bytes...);
+  visit("bulk_store_bytes", all.bulk_store_bytes...);
 }
 
 /// `part / whole`, or `otherwise` if the whole is nothing.

@@ -19,5 +19,8 @@ inline constexpr size_t reserved_shared = 1 << 10;    ///< Bytes that the driver
 inline constexpr double bytes_per_second = 3.35e12;   ///< The memory's peak bandwidth.
 inline constexpr double fp32_per_second = 67e12;      ///< Peak FLOP/s, without tensor cores.
 inline constexpr double fp64_per_second = 34e12;      ///< Likewise.
+inline constexpr double tensor_16_bit_per_second =
+    989e12;  ///< Dense. It doubles for 8 bits, and halves for TF32.
+inline constexpr double tensor_fp64_per_second = 67e12;  ///< With tensor cores.
 
 }  // namespace warpschool::report::h100

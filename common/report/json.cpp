@@ -87,6 +87,7 @@ void to_json(Json& json, const Launch& launch) {
           {"distinct_sectors", launch.distinct_sectors},
           {"longest_warp", launch.longest_warp},
           {"atomics_on_one_address", launch.atomics_on_one_address},
+          {"bytes_in_flight", launch.bytes_in_flight},
           {"arithmetic_intensity", point.intensity},
           {"memory_bound", point.is_memory_bound()}};
   if (!launch.occupancy) return;
@@ -102,6 +103,7 @@ void from_json(const Json& json, Launch& launch) {
   json.at("distinct_sectors").get_to(launch.distinct_sectors);
   json.at("longest_warp").get_to(launch.longest_warp);
   json.at("atomics_on_one_address").get_to(launch.atomics_on_one_address);
+  json.at("bytes_in_flight").get_to(launch.bytes_in_flight);
   for (const Json& line : json.at("lines")) line.at("counters").get_to(launch.lines[location_in(line)]);
 }
 

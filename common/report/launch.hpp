@@ -41,6 +41,7 @@ struct Launch {
   uint64_t distinct_sectors = 0;        ///< Those that it loads and those that it stores, each counted once.
   uint64_t longest_warp = 0;            ///< The instructions of the warp that runs most.
   uint64_t atomics_on_one_address = 0;  ///< The most that any global address gets.
+  uint64_t bytes_in_flight = 0;         ///< The most that one block's asynchronous copies have under way.
   std::optional<Occupancy> occupancy;   ///< Known only where ptxas has been asked.
 
   /// In the whole grid.

@@ -18,7 +18,8 @@ struct RooflinePoint {
   [[nodiscard]] bool is_memory_bound() const { return intensity < ridge; }
 };
 
-/// The place of work with these counts that moves so many bytes. Its roof is FP64's if most of its FLOP are.
+/// The place of work with these counts that moves so many bytes. Its roof is that of its commonest
+/// arithmetic.
 RooflinePoint roofline_point(const Counters& counters, uint64_t bytes);
 
 }  // namespace warpschool::report

@@ -66,8 +66,11 @@ std::string page_document(const Verdict& verdict) {
                 {"is_cut", false},
                 {"places", Json::object()},
                 {"finding", trial.finding ? finding_in_page(*trial.finding, sources) : Json()}};
-  const std::map<std::string, std::string> lists{
-      {"memory", "memories"}, {"launch", "launches"}, {"block", "blocks"}, {"clue", "clues"}};
+  const std::map<std::string, std::string> lists{{"memory", "memories"},
+                                                 {"launch", "launches"},
+                                                 {"block", "blocks"},
+                                                 {"clue", "clues"},
+                                                 {"fragment", "fragments"}};
   for (const auto& [kind, list] : lists) document[list] = Json::array();
 
   for (const std::string& line : lines_of(trial.trace)) {

@@ -43,9 +43,11 @@ std::string on_occupancy(const Launch& launch) {
 
 std::string on_roofline(const Launch& launch) {
   const report::Counters total = total_of(launch.lines);
-  if (total.flops() == 0) return statistic("Arithmetic Intensity", "0: it does no floating-point arithmetic");
+  if (total.flops() + total.tensor.ops() == 0)
+    return statistic("Arithmetic Intensity", "0: it does no floating-point arithmetic");
   const report::RooflinePoint cached = roofline_point(total, launch.distinct_sectors * report::sector_size);
-  const report::RooflinePoint uncached = roofline_point(total, total.global().bytes_moved());
+  const report::RooflinePoint uncached =
+      roofline_point(total, total.global().bytes_moved() + total.bulk_load_bytes + total.bulk_store_bytes);
   const auto place = [](const report::RooflinePoint& point) {
     return fmt::format("{} FLOP/byte: {}, at most {} TFLOP/s", figure(point.intensity),
                        point.is_memory_bound() ? "memory-bound" : "compute-bound",
@@ -58,12 +60,28 @@ std::string on_roofline(const Launch& launch) {
   return text;
 }
 
+std::string on_tensor_cores(const Launch& launch) {
+  const report::TensorWork tensor = total_of(launch.lines).tensor;
+  std::string types;
+  for (const auto& [ops, type] : {std::pair(tensor.ops_8_bit, "FP8 or INT8"),
+                                  {tensor.ops_16_bit, "FP16 or BF16"},
+                                  {tensor.ops_tf32, "TF32"},
+                                  {tensor.ops_fp64, "FP64"}}) {
+    if (ops != 0) types += fmt::format("{}{} on {}", types.empty() ? "" : ", ", report::grouped(ops), type);
+  }
+  return types.empty() ? "" : statistic("Tensor Core Operations", types);
+}
+
 std::string on_memory(const Launch& launch) {
   const report::Counters total = total_of(launch.lines);
   std::string text;
   if (total.load_batches > 0) {
     const double bytes = report::share(total.global_loads.lane_bytes, total.load_batches);
     text += statistic("Loads In Flight", fmt::format("{} bytes for each thread", figure(bytes)));
+  }
+  if (launch.bytes_in_flight > 0) {
+    text += statistic("Async Copies In Flight",
+                      fmt::format("at most {} for each block", counted(launch.bytes_in_flight, "byte")));
   }
   if (total.global_atomics > 0) {
     text += statistic("Atomic Contention", fmt::format("{} of {} go to one address",
@@ -89,7 +107,7 @@ std::string summary_of(const std::vector<Launch>& launches) {
                                             launch.blocks, launch.block_size);
     text += styled(heading, Style::heading) +
             (count > 1 ? fmt::format(", the largest of its {} launches\n", count) : "\n");
-    text += on_occupancy(launch) + on_roofline(launch) + on_memory(launch) + '\n';
+    text += on_occupancy(launch) + on_tensor_cores(launch) + on_roofline(launch) + on_memory(launch) + '\n';
   }
   return text;
 }

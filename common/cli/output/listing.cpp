@@ -43,7 +43,7 @@ std::string remark_on(const char* kind, const report::GlobalTraffic& traffic) {
                 used < nearly_all);
 }
 
-std::string remark_on(const char* kind, const report::SharedTraffic& traffic) {
+std::string remark_on(const std::string& kind, const report::SharedTraffic& traffic) {
   if (traffic.wavefronts == 0) return "";
   return remark(
       fmt::format("shared {}: {}, {}, {}", kind, requests_text(traffic.requests, traffic.lanes),
@@ -51,9 +51,24 @@ std::string remark_on(const char* kind, const report::SharedTraffic& traffic) {
       traffic.conflicts > 0);
 }
 
+/// Such as "8 tensor instructions, 32,768 operations"; or nothing if there are none.
+std::string remark_on(uint64_t count, const char* noun, uint64_t amount, const char* unit) {
+  return count == 0 ? "" : remark(fmt::format("{}, {}", counted(count, noun), counted(amount, unit)));
+}
+
 std::string remarks_on(const Counters& counters) {
-  std::string text = remark_on("loads", counters.global_loads) + remark_on("stores", counters.global_stores) +
-                     remark_on("loads", counters.shared_loads) + remark_on("stores", counters.shared_stores);
+  const auto name_of = [](const report::SharedTraffic& traffic, uint64_t of_matrices,
+                          const std::string& kind) {
+    return of_matrices == traffic.requests ? kind + " of matrices" : kind;
+  };
+  std::string text = remark_on("loads", counters.global_loads) + remark_on("stores", counters.global_stores);
+  text += remark_on(name_of(counters.shared_loads, counters.matrix_loads, "loads"), counters.shared_loads);
+  text +=
+      remark_on(name_of(counters.shared_stores, counters.matrix_stores, "stores"), counters.shared_stores);
+  text += remark_on(counters.async_copies, "cp.async instruction", counters.async_copy_bytes, "byte");
+  text += remark_on(counters.bulk_copies, "TMA instruction",
+                    counters.bulk_load_bytes + counters.bulk_store_bytes, "byte");
+  text += remark_on(counters.tensor.instructions, "tensor instruction", counters.tensor.ops(), "operation");
   for (const auto& [count, noun] : {std::pair(counters.local_requests, "local memory request"),
                                     {counters.global_atomics, "global atomic"},
                                     {counters.shared_atomics, "shared atomic"},

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "sim/device/fragments.hpp"
+
 namespace warpschool::ptx {
 struct Statement;
 }
@@ -11,7 +13,7 @@ struct Statement;
 namespace warpschool::sim {
 
 /// What an instruction counts as in a profile.
-enum class InstructionKind : uint8_t {
+enum class Category : uint8_t {
   other,           ///< None of those below.
   fp32_operation,  ///< An addition, subtraction or multiplication: one FLOP.
   fp32_fma,        ///< A fused multiply-add: two FLOP.
@@ -20,6 +22,26 @@ enum class InstructionKind : uint8_t {
   division,  ///< An exact quotient, remainder, reciprocal or square root, for which ptxas inserts a routine.
   float_atomic,    ///< An atomic addition of floating-point numbers.
   read_only_load,  ///< `ld.global.nc`: no store of the kernel can change what it reads.
+  product,         ///< `mma`, `wmma.mma` or `wgmma`, on tensor cores.
+  ldmatrix,        ///< Tiles of 8 by 8, from shared memory to fragments.
+  stmatrix,        ///< The other way.
+  wmma_access,     ///< `wmma.load` or `wmma.store`.
+};
+
+/// What a profile or a picture needs to know of an instruction. The members after the first describe
+/// matrices.
+struct InstructionKind {
+  Category category = Category::other;  ///< What it counts as.
+  uint8_t m = 0;                        ///< See MatrixShape. For `wgmma`, one warp's share.
+  uint16_t n = 0;                       ///< See MatrixShape.
+  uint16_t k = 0;                       ///< See MatrixShape.
+  uint8_t element_bits = 0;             ///< Of a product's factors, or of the matrix that is moved.
+  MatrixRole role = MatrixRole::a;      ///< For `wmma_access`: which matrix it moves.
+  bool transposes = false;              ///< For `ldmatrix` and `stmatrix`: `.trans`.
+  uint8_t factors_in_registers = 2;     ///< For a product: both, only A, or neither.
+
+  /// The sizes of the product.
+  [[nodiscard]] MatrixShape shape() const { return {m, n, k}; }
 };
 
 /// The kind of a statement.

@@ -5,6 +5,7 @@
 
 #include "report/journal.hpp"
 #include "sim/checkers/checker.hpp"
+#include "sim/observers/copies_in_flight.hpp"
 #include "sim/observers/load_batch.hpp"
 #include "sim/observers/traffic.hpp"
 
@@ -30,16 +31,33 @@ void count_shared(const Access& access, report::SharedTraffic& traffic) {
   traffic.conflicts += passes.conflicts;
 }
 
-void count_instruction(InstructionKind kind, uint64_t lanes, report::Counters& counters) {
+void count_product(const InstructionKind& kind, report::TensorWork& work) {
+  uint64_t& ops = kind.element_bits <= 8    ? work.ops_8_bit
+                  : kind.element_bits == 16 ? work.ops_16_bit
+                  : kind.element_bits == 32 ? work.ops_tf32
+                                            : work.ops_fp64;
+  ops += uint64_t{2} * kind.m * kind.n * kind.k;
+  ++work.instructions;
+}
+
+void count_instruction(const InstructionKind& kind, LaneMask mask, report::Counters& counters) {
+  const uint64_t lanes = std::popcount(mask);
+  // A warp's lanes may come to an instruction on matrices apart, but they run it once.
+  const uint64_t warps = has_lane(mask, 0) ? 1 : 0;
   ++counters.warp_instructions;
   counters.thread_instructions += lanes;
-  switch (kind) {
-    case InstructionKind::fp32_operation: counters.fp32_flops += lanes; break;
-    case InstructionKind::fp32_fma: counters.fp32_flops += 2 * lanes; break;
-    case InstructionKind::fp64_operation: counters.fp64_flops += lanes; break;
-    case InstructionKind::fp64_fma: counters.fp64_flops += 2 * lanes; break;
-    case InstructionKind::division: counters.divisions += lanes; break;
-    case InstructionKind::float_atomic: counters.float_atomics += lanes; break;
+  switch (kind.category) {
+    case Category::fp32_operation: counters.fp32_flops += lanes; break;
+    case Category::fp32_fma: counters.fp32_flops += 2 * lanes; break;
+    case Category::fp64_operation: counters.fp64_flops += lanes; break;
+    case Category::fp64_fma: counters.fp64_flops += 2 * lanes; break;
+    case Category::division: counters.divisions += lanes; break;
+    case Category::float_atomic: counters.float_atomics += lanes; break;
+    case Category::ldmatrix: counters.matrix_loads += warps; break;
+    case Category::stmatrix: counters.matrix_stores += warps; break;
+    case Category::product:
+      if (warps != 0) count_product(kind, counters.tensor);
+      break;
     default: break;
   }
 }
@@ -53,9 +71,11 @@ class SectorSet {
     is_touched.resize(access.region.size / sector_bytes + 1);
     uint64_t fresh = 0;
     for_each_lane(access.lanes, [&](int lane) {
-      const uint64_t sector = access.offsets[lane] / sector_bytes;
-      fresh += is_touched[sector] ? 0 : 1;
-      is_touched[sector] = true;
+      const uint64_t end = access.offsets[lane] + access.width;
+      for (uint64_t sector = access.offsets[lane] / sector_bytes; sector * sector_bytes < end; ++sector) {
+        fresh += is_touched[sector] ? 0 : 1;
+        is_touched[sector] = true;
+      }
     });
     return fresh;
   }
@@ -76,6 +96,7 @@ struct LaunchCounts {
   std::vector<report::Counters> lines;                           ///< For each LineId.
   std::unordered_map<uint64_t, std::vector<WarpCounts>> blocks;  ///< Those that have begun and not ended.
   std::unordered_map<uint64_t, uint64_t> atomics;                ///< For each global address.
+  std::unordered_map<uint64_t, CopiesInFlight> copies;           ///< For each of those blocks.
   SectorSet loaded;
   SectorSet stored;
 };
@@ -110,10 +131,12 @@ class LineCounters : public Checker {
     for (const WarpCounts& warp : *warps_)
       counts_.launch.longest_warp = std::max(counts_.launch.longest_warp, warp.instructions);
     counts_.blocks.erase(block);
+    if (const auto copies = counts_.copies.extract(block))
+      counts_.launch.bytes_in_flight = std::max(counts_.launch.bytes_in_flight, copies.mapped().most_bytes());
   }
 
   void on_instruction(const Place& place, const Instruction& instruction, LaneMask lanes) override {
-    count_instruction(instruction.kind, std::popcount(lanes), at(place));
+    count_instruction(instruction.kind, lanes, at(place));
     ++warp_at(place).instructions;
     warp_at(place).batch.follow(instruction);
     instruction_ = &instruction;
@@ -121,8 +144,9 @@ class LineCounters : public Checker {
 
   void on_access(const Access& access) override {
     const Space space = access.region.label.space;
-    if (space == Space::constant) return;
+    if (space == Space::constant || access.ordering.is_on_mbarrier) return;
     report::Counters& counters = at(access.place);
+    if (access.agent != Agent::thread) return on_asynchronous(access, counters);
     if (access.ordering.releases && !access.continues) ++counters.fences;
     const bool is_load = access.action == Action::load;
     if (space == Space::local) {
@@ -142,6 +166,32 @@ class LineCounters : public Checker {
       counts_.launch.distinct_sectors += counts_.stored.add(access);
       warp_at(access.place).batch.note_store();
     }
+  }
+
+  void on_async_issue(const Place& place, LaneMask /*lanes*/, Agent agent) override {
+    if (agent == Agent::cp_async) ++at(place).async_copies;
+    if (agent == Agent::bulk_load || agent == Agent::bulk_store) ++at(place).bulk_copies;
+  }
+  void on_commit_group(const Place& place, LaneMask lanes, GroupKind kind) override {
+    if (kind == GroupKind::cp_async) counts_.copies[place.block].commit(place, lanes);
+  }
+  void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override {
+    if (kind == GroupKind::cp_async) counts_.copies[place.block].wait_for_groups(place, lanes, pending);
+  }
+  void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject mbarrier) override {
+    counts_.copies[mbarrier.block].track(place, lanes, mbarrier);
+  }
+  void on_complete_tx(const Place& place, Agent agent, SyncObject mbarrier, uint32_t bytes) override {
+    if (agent != Agent::bulk_load) return;
+    at(place).bulk_load_bytes += bytes;
+    counts_.copies[mbarrier.block].track_bulk(bytes, mbarrier);
+  }
+  void on_phase_end(SyncObject object) override { counts_.copies[object.block].end_phase(object); }
+  void on_wait(const Place& /*place*/, LaneMask /*lanes*/, SyncObject object) override {
+    counts_.copies[object.block].wait(object);
+  }
+  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_wait(place, lanes, object);
   }
 
   void on_shuffle(const Place& place, LaneMask /*lanes*/) override { ++at(place).shuffles; }
@@ -168,6 +218,21 @@ class LineCounters : public Checker {
   }
 
  private:
+  /// Only `cp.async` goes through the load/store unit, whose requests and wavefronts the other counters are
+  /// of.
+  void on_asynchronous(const Access& access, report::Counters& counters) {
+    if (access.region.label.space != Space::shared) {
+      if (access.action != Action::store) counts_.launch.distinct_sectors += counts_.loaded.add(access);
+      if (access.action != Action::load) counts_.launch.distinct_sectors += counts_.stored.add(access);
+      if (access.agent == Agent::cp_async) count_global(access, counters.global_loads);
+    } else if (access.agent == Agent::cp_async) {
+      counters.async_copy_bytes += std::popcount(access.lanes) * access.width;
+      counts_.copies[access.place.block].issue(access.place, access.lanes, access.width);
+    } else if (access.agent == Agent::bulk_store) {
+      counters.bulk_store_bytes += access.width;
+    }
+  }
+
   void on_atomic(const Access& access, report::Counters& counters) {
     const uint64_t lanes = std::popcount(access.lanes);
     counters.atomic_collisions += lanes - footprint_of(access).bytes / access.width;

@@ -18,7 +18,7 @@ void LoadBatch::follow(const Instruction& instruction) {
 
 bool LoadBatch::add(const Instruction& load) {
   const bool is_next_iteration = std::ranges::count(loads_, &load) > 0;
-  const bool may_alias = has_stored_ && load.kind != InstructionKind::read_only_load;
+  const bool may_alias = has_stored_ && load.kind.category != Category::read_only_load;
   const bool begins_batch = !is_open_ || is_dependent_ || is_next_iteration || may_alias;
   if (begins_batch) {
     loads_.clear();

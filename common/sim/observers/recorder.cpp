@@ -39,6 +39,14 @@ Event* Recorder::add(std::string_view kind, const Place& place, LaneMask lanes) 
   return &log.events.emplace_back(Event{time, kind, place, lanes});
 }
 
+Event* Recorder::last(std::string_view kind, const Place& place) {
+  std::vector<Event>& events = open_blocks_[place.block].events;
+  if (events.empty()) return nullptr;
+  Event& event = events.back();
+  const bool is_same = event.kind == kind && event.place.warp == place.warp && event.place.line == place.line;
+  return is_same && event.time + 1 == time_ ? &event : nullptr;
+}
+
 void Recorder::add(const Fault& fault) {
   if (!kinds_of_fault_.insert(fault.kind).second) return;
   for (const Participant& participant : fault.participants) {

@@ -30,6 +30,8 @@ class Recorder {
 
   /// Adds an event to its block, and returns it to be filled in before the next call; or null if it is cut.
   Event* add(std::string_view kind, const Place& place, LaneMask lanes);
+  /// The newest event of all, if it is of this kind and place; or null.
+  Event* last(std::string_view kind, const Place& place);
   /// Writes a fault if it is the first of its kind, as a finding is.
   void add(const Fault& fault);
 

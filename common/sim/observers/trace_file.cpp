@@ -23,12 +23,22 @@ const char* name_of(Role role) {
 
 std::string json_of(Dim3 size) { return fmt::format("[{},{},{}]", size.x, size.y, size.z); }
 
+/// The members that only some events have, each after a comma.
+std::string optional_members_of(const Event& event) {
+  std::string text;
+  if (!event.agent.empty()) text += fmt::format(R"(,"agent":"{}")", event.agent);
+  if (!event.group.empty()) text += fmt::format(R"(,"group":"{}","pending":{})", event.group, event.pending);
+  if (event.object != none) text += fmt::format(R"(,"object":{},"phase":{})", event.object, event.phase);
+  if (!event.fragments.empty()) text += fmt::format(R"(,"fragments":[{}])", fmt::join(event.fragments, ","));
+  return text;
+}
+
 std::string json_of(const Event& event) {
   return fmt::format(R"({{"time":{},"kind":"{}","warp":{},"place":{},"lanes":{},"undefined":{},)"
-                     R"("memory":{},"width":{},"cost":{},"together":{},"targets":[{}],"values":"{:02x}"}})",
+                     R"("memory":{},"width":{},"cost":{},"together":{},"targets":[{}],"values":"{:02x}"{}}})",
                      event.time, event.kind, event.place.warp, event.place.line, event.lanes, event.undefined,
                      event.memory, event.width, event.cost, event.together, fmt::join(event.targets, ","),
-                     fmt::join(event.values, ""));
+                     fmt::join(event.values, ""), optional_members_of(event));
 }
 
 }  // namespace
@@ -56,6 +66,27 @@ int TraceFile::number_of(const Region& region, const Layout& layout) {
 int TraceFile::number_of(const Label& label) const {
   const auto entry = latest_memories_.find(key_of(label));
   return entry == latest_memories_.end() ? none : entry->second;
+}
+
+int TraceFile::number_of(const Fragment& fragment) {
+  const FragmentLayout& layout = fragment.layout;
+  const auto [entry, is_new] = fragments_.try_emplace(
+      {fragment.name, layout.rows, layout.columns, layout.run, layout.band_rows, layout.is_transposed},
+      fragments_.size());
+  if (!is_new) return entry->second;
+  std::vector<int> owners(static_cast<size_t>(layout.rows) * layout.columns);
+  std::vector<int> indices(owners.size());
+  for (int lane = 0; lane < warp_size; ++lane) {
+    for (int index = 0; index < layout.size(); ++index) {
+      const auto [row, column] = layout.cell_of(lane, index);
+      owners[row * layout.columns + column] = lane;
+      indices[row * layout.columns + column] = index;
+    }
+  }
+  write("fragment",
+        fmt::format(R"({{"name":"{}","rows":{},"columns":{},"owners":[{}],"indices":[{}]}})", fragment.name,
+                    layout.rows, layout.columns, fmt::join(owners, ","), fmt::join(indices, ",")));
+  return entry->second;
 }
 
 void TraceFile::write_launch(int launch, const Work& work) {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "sim/checkers/diagnostics.hpp"
+#include "sim/observers/drawn_fragments.hpp"
 
 namespace warpschool::sim::trace {
 
@@ -18,7 +19,7 @@ inline constexpr int none = -1;
 /// One thing that a warp does; or a barrier, which a whole block passes.
 struct Event {
   uint64_t time = 0;             ///< How many events of the call came before it.
-  std::string_view kind;         ///< "load", "store", "atomic", "shuffle", "barrier", "syncwarp" or "fence".
+  std::string_view kind;         ///< Such as "load" or "barrier". The page's types.d.ts lists them.
   Place place;                   ///< Whose.
   LaneMask lanes = 0;            ///< Which lanes take part.
   LaneMask undefined = 0;        ///< Those of them whose value is undefined.
@@ -28,6 +29,13 @@ struct Event {
   int together = warp_size;      ///< The lanes that shared memory takes at a time.
   std::vector<int64_t> targets;  ///< For each of `lanes`: its offset, or the lane that it reads.
   std::vector<uint8_t> values;   ///< For each of `lanes`: what is there afterwards, or what it brought.
+  std::string_view
+      agent;  ///< For an asynchronous access: what makes it. A range has one lane and any number of targets.
+  std::string_view group;      ///< For "commit" and "wait_group": the kind of group.
+  uint32_t pending = 0;        ///< For "wait_group": how many may stay in flight.
+  int64_t object = none;       ///< For "arrive", "wait" and "track": a SyncObject's id.
+  int64_t phase = 0;           ///< Of that object.
+  std::vector<int> fragments;  ///< The matrices that the instruction has in registers.
 };
 
 /// What is kept of one block.
@@ -65,6 +73,8 @@ class TraceFile {
   int number_of(const Region& region, const Layout& layout = {});
   /// The number of the region with this label that was asked for last; or `none`.
   [[nodiscard]] int number_of(const Label& label) const;
+  /// The number by which events refer to a matrix and its layout.
+  int number_of(const Fragment& fragment);
 
   /// Writes that a launch exists. The first of a call has the number 0.
   void write_launch(int launch, const Work& work);
@@ -86,6 +96,7 @@ class TraceFile {
   const Diagnostics& diagnostics_;
   std::map<std::pair<uint64_t, LabelKey>, int> memories_;  ///< By address and label.
   std::map<LabelKey, int> latest_memories_;
+  std::map<std::tuple<std::string_view, int, int, int, int, bool>, int> fragments_;  ///< By name and layout.
   std::set<LineId> lines_;
   bool is_cut_ = false;
 };

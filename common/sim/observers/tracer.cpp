@@ -9,6 +9,7 @@
 #include "report/journal.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/device/memory.hpp"
+#include "sim/exec/instruction.hpp"
 #include "sim/observers/recorder.hpp"
 #include "sim/observers/traffic.hpp"
 
@@ -17,6 +18,21 @@ namespace {
 
 std::string_view kind_of(Action action) {
   return action == Action::load ? "load" : action == Action::store ? "store" : "atomic";
+}
+
+std::string_view name_of_agent(Agent agent) {
+  switch (agent) {
+    case Agent::cp_async: return "cp.async";
+    case Agent::bulk_store: return "bulk store";
+    case Agent::wgmma: return "wgmma";
+    case Agent::bulk_load: return "bulk load";
+    case Agent::st_async: return "st.async";
+    default: return "";
+  }
+}
+
+std::string_view name_of_group(GroupKind kind) {
+  return kind == GroupKind::cp_async ? "cp.async" : kind == GroupKind::wgmma ? "wgmma" : "bulk";
 }
 
 /// A thread's own variables and the kernel's parameters are not drawn.
@@ -51,6 +67,7 @@ class Tracer : public Checker {
   }
 
   void on_work_begin(const Work& work) override {
+    phases_.clear();
     if (work.is_kernel) recorder_->begin_launch(work);
   }
   void on_work_end(const Work& /*work*/) override { settled().end_launch(); }
@@ -62,9 +79,15 @@ class Tracer : public Checker {
     std::erase_if(layouts_, [&](const auto& described) { return described.first == &region; });
   }
 
+  void on_instruction(const Place& place, const Instruction& instruction, LaneMask lanes) override {
+    kind_ = &instruction.kind;
+    if (kind_->category != Category::product || !has_lane(lanes, 0)) return;
+    if (Event* event = settled().add("product", place, all_lanes)) add_fragments(*event);
+  }
+
   void on_access(const Access& access) override {
     const Region& region = access.region;
-    if (!is_drawn(region)) return;
+    if (!is_drawn(region) || access.ordering.is_on_mbarrier) return;
     if (std::optional<Fault> fault = std::exchange(race_in_first_access_, {})) {
       fault->memory = recorder_->file.number_of(region);
       recorder_->add(*fault);
@@ -74,8 +97,11 @@ class Tracer : public Checker {
       add_fault(Kind::input_modified, {Actor::in(access.place, lane), kind_of(access.action)}, region,
                 access.offsets[lane], access.width);
     }
+    if (access.agent != Agent::thread && access.agent != Agent::cp_async) return add_range(access);
     Event* event = settled().add(kind_of(access.action), access.place, access.lanes);
     if (event == nullptr) return;
+    event->agent = name_of_agent(access.agent);
+    add_fragments(*event);
     event->memory = recorder_->file.number_of(region);
     event->width = access.width;
     const bool is_shared = region.label.space == Space::shared;
@@ -104,6 +130,39 @@ class Tracer : public Checker {
   }
   void on_fence(const Place& place, LaneMask lanes, const Ordering& /*ordering*/) override {
     settled().add("fence", place, lanes);
+  }
+
+  void on_commit_group(const Place& place, LaneMask lanes, GroupKind kind) override {
+    if (Event* event = settled().add("commit", place, lanes)) event->group = name_of_group(kind);
+  }
+  void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override {
+    Event* event = settled().add("wait_group", place, lanes);
+    if (event == nullptr) return;
+    event->group = name_of_group(kind);
+    event->pending = pending;
+  }
+
+  void on_phase_end(SyncObject object) override { ++phases_[{object.block, object.id}]; }
+  void on_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    add_use("arrive", place, lanes, object);
+  }
+  void on_relaxed_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_arrive(place, lanes, object);
+  }
+  void on_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    add_use("wait", place, lanes, object);
+  }
+  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_wait(place, lanes, object);
+  }
+  void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    add_use("track", place, lanes, object);
+  }
+  void on_complete_tx(const Place& place, Agent /*agent*/, SyncObject object, uint32_t /*bytes*/) override {
+    if (object.block == place.block) add_use("track", place, issuing_lanes_, object);
+  }
+  void on_async_issue(const Place& /*place*/, LaneMask lanes, Agent /*agent*/) override {
+    issuing_lanes_ = lanes;
   }
 
   void on_race(const Race& race) override {
@@ -158,6 +217,36 @@ class Tracer : public Checker {
  private:
   static std::string_view name_of(Kind kind) { return report::name_of(kind); }
 
+  void add_fragments(Event& event) {
+    for (const Fragment& fragment : fragments_of(*kind_))
+      event.fragments.push_back(recorder_->file.number_of(fragment));
+  }
+
+  /// The rows of one box or matrix make one event. Their values are left out, since they can fill megabytes.
+  void add_range(const Access& access) {
+    // A picture is of one block, and has no place for another's shared memory.
+    if (access.region.label.space == Space::shared && access.region.owner != access.place.block) return;
+    const int memory = recorder_->file.number_of(access.region);
+    Event* event = settled().last(kind_of(access.action), access.place);
+    if (event == nullptr || event->memory != memory || event->width != access.width ||
+        event->lanes != access.lanes || event->agent.empty())
+      event = recorder_->add(kind_of(access.action), access.place, access.lanes);
+    if (event == nullptr) return;
+    event->agent = name_of_agent(access.agent);
+    event->memory = memory;
+    event->width = access.width;
+    event->targets.push_back(offset_in(access.region.label, access.offsets[first_lane(access.lanes)]));
+  }
+
+  /// Adds a use of a barrier. A wait is for the phase that has ended last, and the others are in the present
+  /// one.
+  void add_use(std::string_view kind, const Place& place, LaneMask lanes, SyncObject object) {
+    Event* event = settled().add(kind, place, lanes);
+    if (event == nullptr) return;
+    event->object = static_cast<int64_t>(object.id);
+    event->phase = phases_[{object.block, object.id}] - (kind == "wait" ? 1 : 0);
+  }
+
   void add_fault(Kind kind, const Participant& participant, const Region& region, uint64_t offset,
                  size_t width) {
     recorder_->add({name_of(kind),
@@ -185,6 +274,10 @@ class Tracer : public Checker {
   std::vector<std::pair<const Region*, Layout>> layouts_;
   std::pair<Event*, const Region*> unsettled_;
   std::optional<Fault> race_in_first_access_;
+  const InstructionKind* kind_ = nullptr;  ///< Of the instruction that is running.
+  LaneMask issuing_lanes_ = 0;             ///< Of the last asynchronous operation.
+  std::map<std::pair<uint64_t, uint64_t>, int64_t>
+      phases_;  ///< How many have ended, by block and SyncObject::id.
 };
 
 const RegisterChecker<Tracer> tracer;

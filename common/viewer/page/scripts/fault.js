@@ -18,12 +18,14 @@ function stepOfSuspect(page, run, clue, entry) {
     !isElsewhere ? number === clue.launch : isRace ? number < clue.launch : number <= clue.launch,
   );
   const matches = launches.flatMap(stepsOf).filter((step) => {
-    const lane = step.lanes.find(({ thread }) => thread === entry.thread);
+    const own = step.lanes.filter(({ thread }) => thread === entry.thread);
+    const lane = own[0];
     if (lane === undefined || step.block.number !== entry.block || step.time > clue.time) return false;
     if (step.memory !== memory || !sameLine(step.where, page.places[entry.place] ?? null)) return false;
     if (entry.deed === "shuffle") return step.kind === "shuffle" && lane.isUndefined;
-    const overlaps =
-      lane.target < clue.offset + Math.max(clue.width, 1) && clue.offset < lane.target + step.width;
+    const overlaps = own.some(
+      ({ target }) => target < clue.offset + Math.max(clue.width, 1) && clue.offset < target + step.width,
+    );
     return (
       memory !== null &&
       overlaps &&
@@ -72,6 +74,7 @@ function addStep(page, run, clue, entry, block) {
     type: memory?.type ?? "guess",
     cost: 0,
     together: warpSize,
+    fragments: [],
     stray,
   };
   block.steps.splice(before.length, 0, step);

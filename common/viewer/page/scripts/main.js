@@ -6,6 +6,8 @@ import { Player } from "./player.js";
 import { showThreads, showTimeline } from "./view_block.js";
 import { showElements } from "./view_elements.js";
 import { showFinding } from "./view_finding.js";
+import { showFragments } from "./view_fragments.js";
+import { showPipeline } from "./view_pipeline.js";
 import { showRounds } from "./view_rounds.js";
 import { showSource } from "./view_source.js";
 import { showStep } from "./view_step.js";
@@ -73,8 +75,9 @@ function start() {
     return followWidth(() => showFinding(fault, null, go));
   }
 
+  const views = [showStep, showPipeline, showFragments, showRounds, showElements, showThreads, showTimeline];
   const player = new Player(run, fault, (scene, steps) => {
-    for (const show of [showStep, showRounds, showElements, showThreads, showTimeline]) show(scene);
+    for (const show of views) show(scene);
     showSource(page, scene, steps);
   });
   const opening = player.scene.block;

@@ -6,6 +6,12 @@ export const warpSize = 32;
 /** @param {Step} step */
 export const writes = (step) => step.kind === "store" || step.kind === "atomic";
 
+/**
+ * Whether it is an access by a bulk copy or a product, whose "lanes" are the ranges that one lane names.
+ * @param {Synchronisation} step
+ */
+export const isRange = ({ agent }) => agent !== undefined && agent !== "cp.async";
+
 /** @type {(a: Where | null, b: Where | null) => boolean} */
 export const sameLine = (a, b) => a?.source === b?.source && a?.line === b?.line;
 
@@ -113,21 +119,20 @@ function readMemory(page, entry, number) {
   const unit = entry.element_bytes || Math.min(narrowest, narrowest === 16 && type !== "double" ? 4 : 8);
   const name = nameOfMemory(page, entry);
   const isInWords = entry.element_bytes === 0 && unit === 4 && holdsStructs(page, name);
-  return { ...entry, name, isInWords, type, unit, cells: Math.ceil(entry.bytes / unit) };
+  return { ...entry, number, name, isInWords, type, unit, cells: Math.ceil(entry.bytes / unit) };
 }
 
 /** @param {EventEntry} event @returns {Lane[]} */
 function readLanes(event) {
   const bytes = (event.values.match(/../g) ?? []).map((digits) => parseInt(digits, 16));
-  return range(0, warpSize)
-    .filter((lane) => (event.lanes >>> lane) & 1)
-    .map((lane, i) => ({
-      lane,
-      thread: event.warp * warpSize + lane,
-      target: event.targets[i] ?? 0,
-      bytes: bytes.slice(i * event.width, (i + 1) * event.width),
-      isUndefined: ((event.undefined >>> lane) & 1) === 1,
-    }));
+  const lanes = range(0, warpSize).filter((lane) => (event.lanes >>> lane) & 1);
+  return (isRange(event) ? event.targets.map(() => lanes[0]) : lanes).map((lane, i) => ({
+    lane,
+    thread: event.warp * warpSize + lane,
+    target: event.targets[i] ?? 0,
+    bytes: bytes.slice(i * event.width, (i + 1) * event.width),
+    isUndefined: ((event.undefined >>> lane) & 1) === 1,
+  }));
 }
 
 /**
@@ -149,14 +154,14 @@ function readBlock(page, memories, launch, entry) {
   const wordType = likelyType(page, 4);
   let round = 0;
   for (const event of entry.events) {
-    const { time, kind, warp, width, cost, together } = event;
     const memory = memories[event.memory] ?? null;
     const [where, lanes, type] = [
       page.places[event.place] ?? null,
       readLanes(event),
       memory?.type ?? wordType,
     ];
-    const step = { time, kind, block, warp, where, round, lanes, memory, width, type, cost, together };
+    const fragments = (event.fragments ?? []).map((number) => page.fragments[number]);
+    const step = { ...event, block, where, round, lanes, memory, type, fragments };
     const last = block.steps.at(-1);
     if (hasDoubles && last !== undefined && areHalves(last, step)) {
       last.lanes.forEach((lane, i) => lane.bytes.unshift(...lanes[i].bytes));
@@ -164,7 +169,7 @@ function readBlock(page, memories, launch, entry) {
     } else {
       block.steps.push(step);
     }
-    if (kind === "barrier") round += 1;
+    if (event.kind === "barrier") round += 1;
   }
   return block;
 }

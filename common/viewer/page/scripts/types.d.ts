@@ -3,7 +3,14 @@
 // What the command line puts in the page. docs/pictures.md describes the trace's entries.
 
 type Dim3 = [number, number, number];
-type EventKind = "load" | "store" | "atomic" | "shuffle" | "barrier" | "syncwarp" | "fence";
+type EventKind =
+  | ("load" | "store" | "atomic" | "shuffle" | "barrier" | "syncwarp" | "fence" | "product")
+  // Groups of asynchronous operations.
+  | ("commit" | "wait_group")
+  // Named barriers, a cluster's barrier and mbarriers. "track" ties the warp's copies to an mbarrier.
+  | ("arrive" | "wait" | "track");
+type Agent = "cp.async" | "bulk load" | "bulk store" | "wgmma" | "st.async";
+type Group = "cp.async" | "bulk" | "wgmma";
 
 /** A line of one of the page's sources. */
 interface Where {
@@ -25,7 +32,26 @@ interface MemoryEntry {
   /** [32, 33] for `tile[32][33]`; empty for one dimension, or when unknown. */
   extents: number[];
 }
-interface EventEntry {
+interface FragmentEntry {
+  name: string;
+  rows: number;
+  columns: number;
+  /** For each element, row by row: the lane that holds it, and its index in that lane's fragment. */
+  owners: number[];
+  indices: number[];
+}
+/** The members that only asynchronous operations and barriers have. */
+interface Synchronisation {
+  /** What makes an access, if no thread does. All but cp.async have one lane, many targets and no values. */
+  agent?: Agent;
+  group?: Group;
+  /** The groups that a wait leaves in flight. */
+  pending?: number;
+  /** Below 16 a named barrier, 16 the cluster's, and otherwise an mbarrier's shared address plus 32. */
+  object?: number;
+  phase?: number;
+}
+interface EventEntry extends Synchronisation {
   time: number;
   kind: EventKind;
   warp: number;
@@ -38,6 +64,7 @@ interface EventEntry {
   together: number;
   targets: number[];
   values: string;
+  fragments?: number[];
 }
 interface BlockEntry {
   launch: number;
@@ -84,6 +111,7 @@ interface PageDocument {
   sources: { name: string; text: string }[];
   places: Record<number, Where | null>;
   memories: MemoryEntry[];
+  fragments: FragmentEntry[];
   launches: LaunchEntry[];
   blocks: BlockEntry[];
   clues: ClueEntry[];
@@ -96,6 +124,7 @@ type NumberType = "int" | "float" | "double" | "guess";
 
 /** A buffer or a shared array, divided into cells of `unit` bytes. */
 interface Memory extends MemoryEntry {
+  number: number;
   unit: number;
   cells: number;
   /** Its cells are the words of larger elements, so their numbers are not the source's indices. */
@@ -113,7 +142,7 @@ interface Lane {
 }
 
 /** An event of the trace; or a "halt", which stands for a fault that is no event. */
-interface Step {
+interface Step extends Synchronisation {
   time: number;
   kind: EventKind | "halt";
   block: Block;
@@ -128,6 +157,8 @@ interface Step {
   /** Its sectors or wavefronts, and the lanes that shared memory serves at once, as `profile` counts them. */
   cost: number;
   together: number;
+  /** The matrices that its instruction has in registers. */
+  fragments: FragmentEntry[];
   /** The lane whose access the simulator refused. */
   stray?: { lane: number; target: number };
 }
@@ -148,6 +179,19 @@ interface Run {
   memories: Memory[];
   launches: Launch[];
 }
+
+/** The copies of one group, or of one phase of an mbarrier, and the steps that read what they bring. */
+interface Fill {
+  copies: Step[];
+  reads: Step[];
+  bytes: number;
+  /** When the last of the copies has been waited for; Infinity if one never is. */
+  fullAt: number;
+  /** When the last of the reads is over. */
+  drainedAt: number;
+}
+/** A part of shared memory, as the fills that it gets in turn. */
+type Stage = Fill[];
 
 /** One lane touches one cell. */
 interface Visit {

@@ -55,6 +55,7 @@ function bytesAt(memory, cell, visits, time) {
     const isLater = step.time > time;
     // A later load, with no store before it, tells what is there now.
     if (isLater && step.kind !== "load") break;
+    if (step.kind !== "load" && lane.bytes.length === 0) bytes.fill(undefined); // A bulk copy's are not kept.
     for (let i = 0; i < memory.unit; i += 1) {
       const byte = lane.bytes[cell * memory.unit + i - lane.target];
       if (byte !== undefined && !(isLater && bytes[i] !== undefined))

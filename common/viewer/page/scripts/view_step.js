@@ -1,13 +1,13 @@
 /** @file The picture of the current step. Sectors and banks have files of their own; the rest are here. */
 import { html, part, range, roomIn, titled } from "./dom.js";
 import { faultyLanes } from "./fault.js";
-import { cell, hue, interactive, label, wire } from "./marks.js";
-import { warpSize } from "./model.js";
+import { cell, drawing, hue, interactive, label, wire } from "./marks.js";
+import { isRange, warpSize } from "./model.js";
 import { LaneDiagram, farRow, nearRow } from "./lane_diagram.js";
 import { valueText } from "./values.js";
 import { banksFigure } from "./view_banks.js";
 import { sectorsFigure } from "./view_sectors.js";
-import { blockName, counted } from "./words.js";
+import { blockName, counted, verbFor } from "./words.js";
 
 /** @type {(step: Step, faulty: number[], width: number) => Figure} */
 function shuffleFigure(step, faulty, width) {
@@ -87,6 +87,32 @@ function barrierFigure(step, width) {
 }
 
 /**
+ * For a bulk copy or a product: the whole array as a bar, and the ranges of it that the step touches.
+ * @type {(step: Step, memory: Memory, width: number) => Figure}
+ */
+function rangesFigure(step, memory, width) {
+  const figure = drawing(width, 46, "The parts of the array that are touched");
+  const scale = width / memory.bytes;
+  figure.append(cell({ x: 0, y: 0, width, height: 28 }, "other"));
+  for (const { target } of step.lanes) {
+    const box = { x: target * scale, y: 0, width: Math.max(1, step.width * scale), height: 28 };
+    figure.append(cell(box, `range solid ${hue(step.warp)}`));
+  }
+  figure.append(
+    label({ x: 0, y: 38 }, "0", "start"),
+    label({ x: width, y: 38 }, counted(memory.bytes, "byte"), "end"),
+  );
+  return {
+    title: `The bytes of \`${memory.name}\` that the ${step.agent} ${verbFor(step.kind)}`,
+    caption:
+      "No lane touches them: the hardware does, while the warp goes on. " +
+      "They are in use until a wait covers this step.",
+    tally: counted(step.lanes.length * step.width, "byte"),
+    drawing: figure,
+  };
+}
+
+/**
  * For a step that moves no value.
  * @type {(step: Step, faulty: number[], width: number) => Figure}
  */
@@ -105,6 +131,7 @@ function lanesFigure(step, faulty, width) {
 function figureOf(scene, step, width) {
   const faulty = faultyLanes(scene.fault, step);
   const { memory } = step;
+  if (memory !== null && isRange(step)) return rangesFigure(step, memory, width);
   if (memory !== null)
     return (memory.space === "shared" ? banksFigure : sectorsFigure)(scene, step, memory, faulty, width);
   if (step.kind === "barrier") return barrierFigure(step, width);
@@ -117,8 +144,8 @@ let lastRoom;
 /** @param {Scene} scene */
 export function showStep(scene) {
   const card = part("step");
-  card.hidden = scene.step === null;
-  if (scene.step === null) return;
+  card.hidden = scene.step === null || scene.step.kind === "product"; // Its fragments are its picture.
+  if (scene.step === null || card.hidden) return;
   const width = roomIn(card);
   const figure = figureOf(scene, scene.step, width);
   const isStopped = scene.step.stray !== undefined && scene.step.memory !== null;

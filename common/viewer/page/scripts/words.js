@@ -1,7 +1,8 @@
 /** @file Names for threads and cells, and the sentence for each step. */
 import { distinct } from "./dom.js";
 import { faultyLanes } from "./fault.js";
-import { cellsAt, subscriptsOf, warpSize, writes } from "./model.js";
+import { cellsAt, isRange, subscriptsOf, warpSize, writes } from "./model.js";
+import { asynchronousDeed, synchronisingDeed } from "./words_async.js";
 import { cellText, valueText } from "./values.js";
 
 export const sectorBytes = 32;
@@ -183,10 +184,14 @@ function routeOf({ lanes }) {
 function deedOf(step) {
   if (step.kind === "barrier")
     return `Barrier ${step.round + 1}: all threads that have not exited are here, so all go on.`;
-  const subject = subjectOf(step);
+  const subject = subjectOf(isRange(step) ? { ...step, lanes: step.lanes.slice(0, 1) } : step);
   if (step.memory !== null) {
-    return `${subject} ${verbFor(step.kind)} ${objectOf(step, step.memory)}. ${costOf(step, step.memory)}`;
+    if (isRange(step)) return `${subject} ${asynchronousDeed(step, step.memory)}`;
+    const verb = step.agent === undefined ? verbFor(step.kind) : `starts a copy that ${verbFor(step.kind)}`;
+    return `${subject} ${verb} ${objectOf(step, step.memory)}. ${costOf(step, step.memory)}`;
   }
+  if (step.group !== undefined || step.object !== undefined) return `${subject} ${synchronisingDeed(step)}`;
+  if (step.kind === "product") return `${subject} multiplies matrices on a tensor core.`;
   if (step.kind === "shuffle") return `${subject} shuffles: ${routeOf(step)}.`;
   if (step.kind === "syncwarp")
     return `${subject} passes \`__syncwarp\`, so each lane sees what the others have written.`;
