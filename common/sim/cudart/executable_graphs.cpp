@@ -1,6 +1,7 @@
 /// @file
 /// The runtime calls that instantiate, update and launch graphs.
 #include <algorithm>
+#include <utility>
 
 #include "sim/host/capture.hpp"
 #include "sim/host/executable_graph.hpp"
@@ -79,20 +80,32 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t graph, cudaStream_t stream) {
   });
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
-  return api(__func__,
-             [&](const Actor& call) { launch_graph(executable_graphs()[graph], work_for(call, stream)); });
+cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
+  return api(__func__, [&](const Actor& call) {
+    ExecutableGraph& graph = executable_graphs()[handle];
+    const std::optional<ApiError> update = std::exchange(graph.failed_update, std::nullopt);
+    if (update && last_error() == cudaErrorGraphExecUpdateFailure)
+      runtime().device.announce(&Observer::on_api_error, *update);
+    launch_graph(graph, work_for(call, stream));
+  });
 }
 
-/// Programs try an update and instantiate anew if `info` says that it has failed, so that is no fault.
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+/// Programs try an update, and instantiate anew if it fails. So a failure is announced only if the program
+/// goes on to launch the graph as it was, without having fetched the error.
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* info) {
-  const cudaError_t error = api(__func__, [&](const Actor&) {
+  constexpr cudaError_t failure = cudaErrorGraphExecUpdateFailure;
+  const cudaError_t error = api(__func__, [&](const Actor& call) {
     give(info, cudaGraphExecUpdateResultInfo{cudaGraphExecUpdateError});
-    *info = update_nodes(executable_graphs()[executable].nodes, graph);
+    ExecutableGraph& executable = executable_graphs()[handle];
+    *info = update_nodes(executable.nodes, graph);
+    executable.failed_update.reset();
+    if (info->result == cudaGraphExecUpdateSuccess) return;
+    executable.failed_update = {
+        call, failure, error_name(failure),
+        "the new graph has other nodes or dependencies, so the next launch runs the old one"};
   });
-  if (error != cudaSuccess || info->result == cudaGraphExecUpdateSuccess) return error;
-  return last_error() = cudaErrorGraphExecUpdateFailure;
+  return error == cudaSuccess && info->result != cudaGraphExecUpdateSuccess ? last_error() = failure : error;
 }
 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t graph, cudaGraphNode_t node, unsigned is_enabled) {

@@ -17,10 +17,11 @@ struct ExecutableNode {
 
 /// An executable graph.
 struct ExecutableGraph {
-  cudaGraph_t original = nullptr;     ///< The graph that it was made from.
-  uint64_t flags = 0;                 ///< As it was made.
-  std::vector<ExecutableNode> nodes;  ///< Each comes after its dependencies.
-  WorkNumber last_launch = 0;         ///< The end of its latest launch, which the next must wait for.
+  cudaGraph_t original = nullptr;         ///< The graph that it was made from.
+  uint64_t flags = 0;                     ///< As it was made.
+  std::vector<ExecutableNode> nodes;      ///< Each comes after its dependencies.
+  WorkNumber last_launch = 0;             ///< The end of its latest launch, which the next must wait for.
+  std::optional<ApiError> failed_update;  ///< The last update, if that has failed.
 
   /// The node that was made from this one.
   /// @throws Failure if there is none.

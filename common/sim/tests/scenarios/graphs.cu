@@ -171,6 +171,19 @@ SCENARIO(arguments_are_read_back_and_changed, "pass") {
   EXPECT(on_host(first, 1)[0] == 0 && on_host(second, 1)[0] == 7);
 }
 
+void update_to_two_nodes(bool falls_back) {
+  int* data = filled(32);
+  cudaGraphExec_t runnable = instantiated(capture([&] { produce<<<1, 32>>>(data); }));
+  const cudaGraph_t longer = capture([&] { produce<<<1, 32>>>(data), increment<<<1, 32>>>(data); });
+  cudaGraphExecUpdateResultInfo info{};
+  cudaGraphExecUpdate(runnable, longer, &info);  // blame: update_fails_unnoticed
+  if (falls_back && info.result != cudaGraphExecUpdateSuccess) runnable = instantiated(longer);
+  cudaGraphLaunch(runnable, nullptr);
+  EXPECT(on_host(data, 1)[0] == (falls_back ? 8 : 7));
+}
+SCENARIO(update_fails_unnoticed, "api-error") { update_to_two_nodes(false); }
+SCENARIO(new_executable_after_failed_update, "pass") { update_to_two_nodes(true); }
+
 SCENARIO(freed_before_launch, "bad-pointer") {
   int* data = filled(32);
   int* copy = filled(32);
