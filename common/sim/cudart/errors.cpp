@@ -20,6 +20,9 @@ constexpr ErrorText descriptions[] = {
     {cudaErrorInvalidConfiguration, "invalid configuration argument"},
     {cudaErrorInvalidPitchValue, "invalid pitch argument"},
     {cudaErrorInvalidSymbol, "invalid device symbol"},
+    {cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"},
+    {cudaErrorInvalidFilterSetting, "linear filtering not supported for non-float type"},
+    {cudaErrorInvalidNormSetting, "read as normalized float not supported for data type"},
     {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
     {cudaErrorDevicesUnavailable, "CUDA-capable device(s) is/are busy or unavailable"},
     {cudaErrorInvalidDevice, "invalid device ordinal"},
@@ -68,8 +71,8 @@ constexpr std::pair<const char*, const char*> lacking_features[] = {
     {"Export", "memory that processes share"},
     {"Import", "memory that processes share"},
     {"Library", "code that is loaded at run time"},
-    {"Texture", "textures"},
-    {"Array", "textures"},
+    {"ResourceView", "textures with a resource view"},
+    {"Sparse", "sparse arrays"},
 };
 
 cudaError_t noticed(cudaError_t error) {
