@@ -36,6 +36,10 @@ class ApiErrors : public Checker {
               ? "Launch smaller blocks, or write __launch_bounds__(THREADS) before the kernel's name, with "
                 "the block's size. The compiler then keeps to the registers that such a block can have, and "
                 "spills other values to local memory."
+          : error.name == "cudaErrorInvalidClusterSize"
+              ? "The grid counts blocks, and must hold whole clusters in each dimension."
+          : error.explanation.find("shared memory") != std::string::npos
+              ? "Above 48 KiB a kernel must opt in before its launch."
               : "In <<<blocks, threads>>>, the grid comes first.";
       return {
           Kind::invalid_launch,

@@ -2,6 +2,8 @@
 /// Names the operation that was in flight, and the wait or the fence that would have covered it.
 #include "sim/checkers/async_finding.hpp"
 
+#include "sim/checkers/race_finding.hpp"
+
 namespace warpschool::sim {
 namespace {
 
@@ -62,6 +64,13 @@ std::string advice_on_wait(AsyncRecord record, GroupProgress progress) {
   }
 }
 
+/// " of block 1", where that is not plain.
+std::string owner_of(const Region& region, const Work& work) {
+  return region.label.space == Space::shared && work.cluster.count() > 1
+             ? " of " + block_name(region.owner, work.grid)
+             : "";
+}
+
 Actor issuer_of(const AgentAccess& access) {
   return {access.record.line(), access.block, access.work->is_kernel ? access.record.thread() : -1};
 }
@@ -97,13 +106,11 @@ void AsyncReporter::report_race(const RacingBytes& bytes, const AgentAccess& ear
 
 void AsyncReporter::report_unordered(const RacingBytes& bytes, const AgentAccess& earlier,
                                      const AgentAccess& later, GroupProgress progress) {
-  report::Finding finding{
-      Kind::data_race, "data race on " + place_of(bytes), {note_on(earlier), note_on(later)}};
+  report::Finding finding{Kind::data_race,
+                          "data race on " + place_of(bytes) + owner_of(bytes.region, *later.work),
+                          {note_on(earlier), note_on(later)}};
   if (earlier.work != later.work) {
-    finding.advice =
-        "Nothing orders the two streams. Put both in one stream, or make one wait for the other with an "
-        "event or "
-        "cudaStreamSynchronize.";
+    finding.advice = std::string("Nothing orders the two. ") + how_to_order(*earlier.work, *later.work);
   } else if (earlier.record.agent() == Agent::thread) {
     finding.advice = fmt::format(
         "A {} may touch its memory as soon as it is issued, and nothing puts the other access before that. "

@@ -16,10 +16,13 @@ Operation operation_of(const AgentAccess& access, const Region& region) {
           region.owner};
 }
 
-/// Whether work comes after the operations of other work. A child grid is taken to follow all of its
-/// parent's.
-bool follows(const Work& running, const Work& earlier) {
-  const Precedence precedence = running.precedence_of(earlier);
+/// Whether a running thread comes after an operation of other work. A child grid is taken to follow all of
+/// its parent's.
+bool follows(HappensBefore& order, const AgentAccess& earlier, int running_thread) {
+  const Work& work = *earlier.work;
+  if (order.may_overlap_with(work, running_thread))
+    return earlier.record.action() == Action::load && !work.may_launch_dependents;
+  const Precedence precedence = order.work().precedence_of(work);
   return precedence.is_whole || precedence.launch != 0;
 }
 
@@ -172,7 +175,7 @@ void AsyncRaces::check_operation(const Visit& visit, uint64_t offset, AsyncRecor
   const bool is_of_this_work = earlier.work == &threads_.work();
   const Operation operation = operation_of(earlier, visit.region);
   if (is_of_this_work ? order.precedes(operation, visit.fresh.thread())
-                      : follows(threads_.work(), *earlier.work)) {
+                      : follows(threads_, earlier, visit.fresh.thread())) {
     if (operation.writes && !is_in_async_proxy(old.agent())) check_proxy(visit, offset, earlier);
     return;
   }
@@ -185,7 +188,10 @@ void AsyncRaces::check_thread(const Visit& visit, uint64_t offset, AccessRecord 
   if (has_found_ || (visit.is_strong && old.strength() >= Strength::block)) return;
   const AgentAccess earlier = side_of(AsyncRecord::of(old.time(), old.thread(), old.line(), Agent::thread,
                                                       old.writes() ? Action::store : Action::load));
-  if (!threads_.precedes(old.time(), old.thread(), visit.fresh.thread())) {
+  const bool is_ordered = threads_.may_overlap_with(*earlier.work, visit.fresh.thread())
+                              ? follows(threads_, earlier, visit.fresh.thread())
+                              : threads_.precedes(old.time(), old.thread(), visit.fresh.thread());
+  if (!is_ordered) {
     has_found_ = true;
     report_unordered({visit.region, offset, 0}, earlier, side_of(visit.fresh), {});
   } else if (old.writes()) {
@@ -208,7 +214,7 @@ void AsyncRaces::check_lifetime(const Visit& visit, uint64_t offset) {
   const AsyncRecord fresh = visit.fresh;
   const bool is_first = uses_[owner]
                             .insert_or_assign({threads_.block(), fresh.thread(), fresh.agent()},
-                                              Use{&visit.region, offset, fresh})
+                                              Use{&visit.region, offset, visit.width, fresh})
                             .second;
   if (has_found_ || !is_first || owner == threads_.block() || threads_.knows_start_of(owner, fresh.thread()))
     return;
@@ -224,7 +230,7 @@ void AsyncRaces::end_block(uint64_t block, bool checks) {
     const AgentAccess access = side_of(use.record);
     if (has_found_ || order.precedes_exit(operation_of(access, *use.region))) continue;
     has_found_ = true;
-    report_after_exit({*use.region, use.offset, 0}, access);
+    report_after_exit({*use.region, use.offset, use.width}, access);
   }
 }
 

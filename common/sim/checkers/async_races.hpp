@@ -38,6 +38,7 @@ class AsyncRaces : public AsyncReporter {
   struct Use {
     const Region* region;
     uint64_t offset;
+    size_t width;
     AsyncRecord record;
   };
 

@@ -7,16 +7,16 @@ namespace {
 
 std::string count_of(int64_t count, const char* noun) { return counted(static_cast<size_t>(count), noun); }
 
-/// "1 of its 4 arrivals and 512 of its 1024 bytes".
+/// "1 of its 4 arrivals and 512 of its 1,024 bytes".
 std::string still_expected(const Mbarrier& barrier) {
   std::string text;
   if (barrier.pending_arrivals > 0)
     text =
         fmt::format("{} of its {}", barrier.pending_arrivals, count_of(barrier.expected_arrivals, "arrival"));
   if (barrier.expected_bytes > barrier.arrived_bytes) {
-    text +=
-        fmt::format("{}{} of its {}", text.empty() ? "" : " and ",
-                    barrier.expected_bytes - barrier.arrived_bytes, count_of(barrier.expected_bytes, "byte"));
+    text += fmt::format("{}{} of its {}", text.empty() ? "" : " and ",
+                        report::grouped(barrier.expected_bytes - barrier.arrived_bytes),
+                        count_of(barrier.expected_bytes, "byte"));
   }
   return text;
 }
@@ -43,8 +43,8 @@ class Mbarriers : public Checker {
         note(barrier.expected_at,
              "the phase is told here to expect " + count_of(barrier.expected_bytes, "byte") + " in all");
     const report::Note copied =
-        note(barrier.copied_at,
-             fmt::format("its copies, of which this is the last, bring {}", barrier.arrived_bytes));
+        note(barrier.copied_at, fmt::format("its copies, of which this is the last, bring {}",
+                                            report::grouped(barrier.arrived_bytes)));
     switch (fault.reason) {
       case Reason::uninitialized:
         return {Kind::data_race,

@@ -17,7 +17,10 @@ Strength strength_of(const Access& access, const HappensBefore& order) {
       (access.region.label.space == Space::shared || (ordering.is_update && !order.is_flag(access)))) {
     return Strength::only_volatile;
   }
-  return ordering.scope == Scope::block ? Strength::block : Strength::device;
+  // No thread from outside a cluster can reach its shared memory.
+  const bool holds_all = ordering.scope == Scope::device ||
+                         (ordering.scope == Scope::cluster && access.region.label.space == Space::shared);
+  return holds_all ? Strength::device : Strength::block;
 }
 
 /// Whether every access that would race with `old` would also race with `fresh`, which comes after it.
@@ -265,12 +268,21 @@ bool RaceDetector::may_overlap(const Visit& visit, AccessRecord old, AccessRecor
     return true;
   const auto [weaker, stronger] = std::minmax({old.strength(), fresh.strength()});
   if (weaker == Strength::plain || stronger == Strength::only_volatile) return false;
-  return weaker != Strength::block || are_in_one_block(visit, old, fresh);
+  if (weaker != Strength::block || are_in_one_block(visit, old, fresh)) return true;
+  // Outside shared memory, a record does not tell a cluster's scope from a block's.
+  const auto [work, block] = order_.runner_at(old.time());
+  return visit.region.label.space != Space::shared && work == &order_.work() &&
+         order_.are_in_one_cluster(block, order_.block());
 }
 
 void RaceDetector::check(const Visit& visit, size_t cell, AccessRecord old, AccessRecord fresh) {
   if (has_found_ || may_overlap(visit, old, fresh) ||
       order_.precedes(old.time(), old.thread(), fresh.thread()))
+    return;
+
+  // A primary that does not launch its dependent has ended before that starts. Only its stores may be late.
+  if (const Work* work = order_.runner_at(old.time()).first;
+      !old.writes() && !work->may_launch_dependents && order_.may_overlap_with(*work, fresh.thread()))
     return;
 
   // The atomics on one address have one order. A thread whose atomic came last may thus reset a counter.

@@ -54,6 +54,9 @@ class RaceDetector : public RaceReporter {
   void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
     order_.wait_relaxed(place.warp, lanes, object);
   }
+  void on_wait_for_primary(const Place& place, LaneMask lanes) override {
+    order_.wait_for_primary(place.warp, lanes);
+  }
   void on_proxy_fence(const Place& place, LaneMask lanes, ProxyFence fence) override {
     async_.order.fence_proxy(place.warp, lanes, fence);
   }

@@ -26,33 +26,6 @@ std::string source_of(const Work& work) {
   }
 }
 
-/// What would order two pieces of work. The later one is running.
-const char* how_to_order(const Work& earlier, const Work& later) {
-  if (later.descendant != 0 && earlier.number == later.number) {
-    if (later.precedence_of(earlier).launch != 0) {
-      return "A child sees only what came before its launch, in the launching thread or before a barrier. "
-             "From "
-             "then on it runs beside its parent, and __syncthreads() does not wait for it. Use its results "
-             "in a "
-             "kernel that is launched into cudaStreamTailLaunch.";
-    }
-    return "Each block has a default stream of its own, and cudaStreamFireAndForget orders nothing. Launch "
-           "both "
-           "into one stream, or the later one into cudaStreamTailLaunch.";
-  }
-  if (earlier.source == Source::graph && later.source == Source::graph) {
-    return "Two nodes of a graph are in order only if a path of dependencies leads from one to the other. "
-           "Add "
-           "a dependency; in a capture, record an event in one stream and make the other wait for it. Two "
-           "graphs are ordered by the streams that they are launched in.";
-  }
-  if (earlier.source == Source::per_thread_stream || later.source == Source::per_thread_stream) {
-    return "A per-thread default stream is an ordinary stream: unlike the legacy default stream, it does not "
-           "wait for the others. Order the two with an event or cudaStreamSynchronize.";
-  }
-  return "Put both in one stream, or make one wait for the other with an event or cudaStreamSynchronize.";
-}
-
 std::string description_of(const RacingAccess& access, bool names_work) {
   const Work& work = *access.work;
   if (is_free(access)) return work.name + " frees it";
@@ -97,7 +70,14 @@ const char* particular_advice(const RaceDetails& race) {
            "that stream first.";
   }
   const auto [weaker, stronger] = std::minmax({race.earlier.record.strength(), race.later.record.strength()});
-  if (weaker != Strength::plain && (weaker == Strength::block || stronger == Strength::block)) {
+  const bool is_narrow =
+      weaker != Strength::plain && (weaker == Strength::block || stronger == Strength::block);
+  if (race.later.work->cluster.count() > 1 && race.memory.space != Space::shared &&
+      (is_narrow || blames_block_fence(race))) {
+    return "An atomic or a fence whose scope is a block or a cluster orders nothing for a thread outside "
+           "that. Give it the device's scope, as atomicAdd and __threadfence() have.";
+  }
+  if (is_narrow) {
     return "An atomic whose name ends in _block, or whose scope is thread_scope_block, is atomic only among "
            "the threads of one block. These two are in different blocks, so use one for the whole device, "
            "such as atomicAdd.";
@@ -122,7 +102,8 @@ std::string advice_for(const RaceDetails& race) {
   const std::string outcome =
       both_write ? "either write may win" : "the reader may see the old value or the new one";
   if (earlier.work != later.work) {
-    const bool are_streams = std::max(earlier.work->source, later.work->source) < Source::graph;
+    const bool are_streams = std::max(earlier.work->source, later.work->source) < Source::graph &&
+                             earlier.work->number != later.work->primary;
     return fmt::format("Nothing orders the two{}, so {}. {}", are_streams ? " streams" : "", outcome,
                        how_to_order(*earlier.work, *later.work));
   }
@@ -155,6 +136,37 @@ std::string advice_for(const RaceDetails& race) {
 
 }  // namespace
 
+const char* how_to_order(const Work& earlier, const Work& later) {
+  if (earlier.number == later.primary) {
+    return "A programmatic dependent launch may start before the kernel ahead of it has ended, and sees that "
+           "one's stores only after cudaGridDependencySynchronize(). Call that before the first access to "
+           "what they share.";
+  }
+  if (later.descendant != 0 && earlier.number == later.number) {
+    if (later.precedence_of(earlier).launch != 0) {
+      return "A child sees only what came before its launch, in the launching thread or before a barrier. "
+             "From "
+             "then on it runs beside its parent, and __syncthreads() does not wait for it. Use its results "
+             "in a "
+             "kernel that is launched into cudaStreamTailLaunch.";
+    }
+    return "Each block has a default stream of its own, and cudaStreamFireAndForget orders nothing. Launch "
+           "both "
+           "into one stream, or the later one into cudaStreamTailLaunch.";
+  }
+  if (earlier.source == Source::graph && later.source == Source::graph) {
+    return "Two nodes of a graph are in order only if a path of dependencies leads from one to the other. "
+           "Add "
+           "a dependency; in a capture, record an event in one stream and make the other wait for it. Two "
+           "graphs are ordered by the streams that they are launched in.";
+  }
+  if (earlier.source == Source::per_thread_stream || later.source == Source::per_thread_stream) {
+    return "A per-thread default stream is an ordinary stream: unlike the legacy default stream, it does not "
+           "wait for the others. Order the two with an event or cudaStreamSynchronize.";
+  }
+  return "Put both in one stream, or make one wait for the other with an event or cudaStreamSynchronize.";
+}
+
 void RaceReporter::report_race(const RaceDetails& race) {
   const RacingAccess& earlier = race.earlier;
   const RacingAccess& later = race.later;
@@ -179,7 +191,9 @@ void RaceReporter::report_race(const RaceDetails& race) {
   if (const std::string aliases = advice_on_aliases(race.memory); !aliases.empty())
     finding.advice += " " + aliases;
   if (blames_block_fence(race))
-    finding.notes.push_back(note(race.block_fence, "this fence is only for its own block"));
+    finding.notes.push_back(note(race.block_fence, later.work->cluster.count() > 1
+                                                       ? "this fence is only for its own block or cluster"
+                                                       : "this fence is only for its own block"));
   diagnostics.add(finding);
 }
 

@@ -36,6 +36,9 @@ struct RaceDetails {
                          ///< access.
 };
 
+/// Advice on what would order two pieces of work. The later one is running.
+const char* how_to_order(const Work& earlier, const Work& later);
+
 /// A checker that can report a race.
 class RaceReporter : public Checker {
  public:

@@ -78,6 +78,9 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
       if (attribute.id == cudaLaunchAttributeClusterDimension)
         wanted.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
+      if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization)
+        wanted.is_programmatic = attribute.val.programmaticStreamSerializationAllowed != 0;
+      if (attribute.id == cudaLaunchAttributeProgrammaticEvent) throw Unsupported("programmatic events");
       if (attribute.id == cudaLaunchAttributeCooperative)
         wanted.is_cooperative = attribute.val.cooperative != 0;
     }

@@ -58,6 +58,11 @@ struct Work {
   bool may_talk_to_host =
       false;     ///< It is a kernel with accesses that include the host, and there is host memory.
   Dim3 cluster;  ///< For a kernel: the blocks in each of its thread block clusters.
+  /// For a programmatic dependent launch: the work before it in its stream, which may still run until this
+  /// one's `griddepcontrol.wait`; or 0.
+  WorkNumber primary = 0;
+  bool may_launch_dependents =
+      false;  ///< It is a kernel that can let such a launch start before it has ended.
 
   WorkNumber number = 0;   ///< Its own.
   WorkNumber horizon = 0;  ///< All work with a lower number must finish before it starts.
@@ -95,9 +100,10 @@ enum class Action : uint8_t { load, store, atomic };
 
 /// The threads with which an access or a fence may communicate.
 enum class Scope : uint8_t {
-  none,    ///< A plain access: none.
-  block,   ///< Its own block's.
-  device,  ///< All.
+  none,     ///< A plain access: none.
+  block,    ///< Its own block's.
+  cluster,  ///< Its own cluster's.
+  device,   ///< All.
 };
 
 /// How an instruction takes part in the memory model.
@@ -112,7 +118,7 @@ struct Ordering {
   bool bypasses_l1 = false;    ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
   bool starts_cas_loop = false;  ///< A plain load of what a compare-and-swap will then check.
   bool is_update = false;  ///< A volatile store of a value that was computed from a load of the same address.
-  bool is_on_mbarrier = false;  ///< An operation on an mbarrier: a store to make or end one, and else a load.
+  bool is_on_mbarrier = false;  ///< An operation on an mbarrier: a store to initialise one, and else a load.
 };
 
 /// One instruction's access to one region, by up to 32 lanes. It is in bounds, and about to happen.
@@ -334,6 +340,7 @@ struct MatrixFault {
     misaligned_start,  ///< A matrix for `wmma` does.
     bad_stride,        ///< Its leading dimension is no such multiple.
     lanes_disagree,    ///< The actor names another matrix than lane 0 does.
+    wrong_space,       ///< A row is not in shared memory, or a matrix for `wmma` is in local memory.
   };
 
   Reason reason;          ///< Which rule.
@@ -494,6 +501,8 @@ class Observer {
   virtual void on_wait_for_groups(const Place&, LaneMask, GroupKind, uint32_t /*pending*/) {}
   /// A thread queues the work with this Work::descendant.
   virtual void on_device_launch(const Place&, int /*lane*/, size_t /*descendant*/) {}
+  /// These lanes run `griddepcontrol.wait`, in a kernel that has a Work::primary.
+  virtual void on_wait_for_primary(const Place&, LaneMask) {}
   /// These lanes have run a shuffle.
   virtual void on_shuffle(const Place&, LaneMask) {}
   /// What that shuffle has passed. Only for Detail::instructions.

@@ -79,6 +79,12 @@ Block& Executor::start_block(uint64_t number) {
     region.taints.forget();
     region.owner = number;
   }
+  // Cooperative groups clear their barriers there bit by bit, which taints cannot follow.
+  if (!layout.entries.empty() && layout.entries[0].variable.is_reserved) {
+    Region& scratch = block.shared[0];
+    std::fill_n(scratch.data, scratch.size, 0);
+    scratch.taints.set(0, scratch.size, defined);
+  }
   for (Warp& warp : block.warps) {
     const uint64_t lanes = launch.work.block.count() - warp.number * warp_size;
     warp.live = lanes >= warp_size ? all_lanes : lane_bit(static_cast<int>(lanes)) - 1;

@@ -52,7 +52,8 @@ struct Function {
   std::vector<CallSite> calls;          ///< Indexed by Instruction::target.
   bool widens_signed_bytes = false;     ///< Whether it turns a `char` into a wider number anywhere.
   bool may_use_host_flags = false;      ///< Whether any of its accesses is volatile, or for the whole system.
-  bool calls_through_pointer = false;   ///< Whether any of those does.
+  bool launches_dependents = false;     ///< Whether it has `griddepcontrol.launch_dependents`.
+  bool calls_through_pointer = false;   ///< Whether any of its calls does.
   std::set<uint32_t> shared_addresses;  ///< The registers of Bank::shared that it reads.
   std::vector<std::string> unsupported;  ///< Instructions that could not be decoded, by Instruction::target.
 };

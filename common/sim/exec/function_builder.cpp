@@ -28,6 +28,16 @@ bool takes_stack_address(const ptx::Statement& statement) {
          statement.operands[2].form == Form::integer;
 }
 
+/// The shared variable in which, from compute capability 8.0 on, cooperative groups keep their tiles of
+/// several warps.
+size_t scratch_of_groups(Program& program) {
+  std::vector<SharedVariable>& all = program.shared_variables;
+  const size_t index = std::ranges::find_if(all, &SharedVariable::is_reserved) - all.begin();
+  if (index == all.size())
+    all.push_back({{.space = Space::shared, .name = "multi_warp_scratch", .end = 288}, 1, true});
+  return index;
+}
+
 void refuse(Step& step) {
   const Function& function = *step.path.frame->function;
   step.stop(Stop::Reason::unsupported, function.unsupported[step.instruction->target]);
@@ -208,6 +218,7 @@ Slot FunctionBuilder::slot_of(const ptx::Operand& operand, std::string_view type
   if (operand.bits != 0) throw Unsupported("an offset from `" + name + "`");
   if (is_register(name) || name == "_") return {frame_register(name).index, Bank::frame, operand.negated};
   if (const auto local = local_named(name)) return address_of_local(*local);
+  if (name == "%reserved_smem_offset_1") return shared_address({scratch_of_groups(program_), 0});
   if (const auto special = special_register(name)) return *special;
   throw Unsupported("`" + bare_name(name) + "`");
 }

@@ -128,13 +128,13 @@ uint64_t MbarrierUse::arrive(int lane, uint32_t count, bool drops) {
 
 uint32_t MbarrierUse::pending_in(uint64_t state) { return state & largest_count; }
 
-// A copy takes time, so the first test after one fails, as it may on a GPU. Code that does not loop is seen
-// by that.
-bool MbarrierUse::has_ended(bool parity) {
-  if (parity == (barrier_->phase % 2 != 0)) return false;
-  if (!std::exchange(barrier_->hides_last_phase, false)) return true;
+// A copy takes time. So its phase seems to go on until one test of it has failed, as it may on a GPU. Code
+// that does not loop, or that has the wrong parity, then races with the copy.
+MbarrierUse::Test MbarrierUse::test(bool parity) {
+  if (parity == (barrier_->phase % 2 != 0)) return barrier_->hides_last_phase ? Test::stale : Test::pending;
+  if (!std::exchange(barrier_->hides_last_phase, false)) return Test::ended;
   owner_->has_ended_phase = true;
-  return false;
+  return Test::pending;
 }
 
 void stop_at_mbarriers(Executor& executor, const Cluster& cluster) {

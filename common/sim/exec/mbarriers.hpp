@@ -43,8 +43,15 @@ class MbarrierUse {
   /// The phase that arrivals now count for.
   [[nodiscard]] uint64_t phase() const { return barrier_->phase; }
 
-  /// Whether the phase with this parity has ended, which is so unless it is the current one.
-  bool has_ended(bool parity);
+  /// What a test of a phase finds.
+  enum class Test {
+    pending,  ///< It is the current one.
+    ended,    ///< It is the last one.
+    stale,    ///< The test passes, but only because the one before it may still seem to be the current one.
+  };
+
+  /// Tests the phase with this parity.
+  Test test(bool parity);
 
   /// The parity of the phase in which arrive() has returned this state.
   static bool parity_in(uint64_t state) { return (state >> 63) != 0; }

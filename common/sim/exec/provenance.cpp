@@ -39,7 +39,7 @@ ProvenanceRule provenance_rule_of(const ptx::Statement& statement) {
     return std::ranges::any_of(statement.modifiers, [&](const auto& one) { return one.starts_with(start); });
   };
   if (opcode == "ld" || opcode == "ldu" || opcode == "atom" || opcode == "setp" || opcode == "wgmma" ||
-      opcode == "mbarrier" || opcode == "getctarank")
+      opcode == "mbarrier" || opcode == "getctarank" || opcode == "ldmatrix" || opcode == "wmma")
     return Rule::none;
   if (opcode == "cvta")
     return !has("shared") ? Rule::none : has("to") ? Rule::from_generic : Rule::to_generic;

@@ -13,14 +13,6 @@ constexpr uint64_t largest_window = 32;
 
 }  // namespace
 
-BlockOrder block_order_named(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>({"ascending", "reversed", "shuffled", "overlapped"});
-  const auto* const found = std::ranges::find(names, name);
-  if (found != names.end()) return static_cast<BlockOrder>(found - names.begin());
-  std::fputs("The order of blocks must be ascending, reversed, shuffled or overlapped.\n", stderr);
-  std::_Exit(2);
-}
-
 Schedule::Schedule(const Device& device, uint64_t blocks, uint64_t resident)
     : order_(device.block_order),
       seed_(device.seed),

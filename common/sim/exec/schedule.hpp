@@ -8,9 +8,6 @@
 
 namespace warpschool::sim {
 
-/// The order with this name, such as "reversed". For an unknown name, it says so and ends the process.
-BlockOrder block_order_named(std::string_view name);
-
 /// Applies the device's BlockOrder to one launch.
 ///
 /// A GPU starts blocks roughly by their index, and libraries count on that: a block may wait for the ones

@@ -27,6 +27,11 @@ SharedLayout::SharedLayout(Program& program, Function& kernel) {
   SharedVariable dynamic{{.space = Space::shared, .is_dynamic = true}};
   for (auto& [number, entry] : entry_of) {
     const SharedVariable& variable = program.shared_variables[number];
+    if (variable.is_reserved) entries.push_back({variable, static_cast<uint32_t>(reserved / 2)});
+  }
+  for (auto& [number, entry] : entry_of) {
+    const SharedVariable& variable = program.shared_variables[number];
+    if (variable.is_reserved) continue;
     if (variable.label.is_dynamic) {
       dynamic.alignment = std::max(dynamic.alignment, variable.alignment);
       dynamic.label.aliases.push_back(variable.label.name);

@@ -18,8 +18,9 @@ struct Function;
 
 /// A `__shared__` variable as it is declared.
 struct SharedVariable {
-  Label label;           ///< Label::end is its size.
-  size_t alignment = 1;  ///< In bytes.
+  Label label;               ///< Label::end is its size.
+  size_t alignment = 1;      ///< In bytes.
+  bool is_reserved = false;  ///< It lies in what CUDA keeps at the start of each block's shared memory.
 };
 
 /// One kernel's shared memory.

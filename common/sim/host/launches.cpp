@@ -51,8 +51,11 @@ void check(const Launch& launch, const KernelLimits& limits) {
   }
   if (launch.work.dynamic_shared_bytes > limits.most_dynamic_shared_bytes) {
     refuse_launch(cudaErrorInvalidValue,
-                  fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
-                              launch.work.dynamic_shared_bytes, limits.most_dynamic_shared_bytes));
+                  fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}. After "
+                              "cudaFuncSetAttribute(KERNEL, cudaFuncAttributeMaxDynamicSharedMemorySize, "
+                              "BYTES), a block of this card may have {} in all",
+                              launch.work.dynamic_shared_bytes, limits.most_dynamic_shared_bytes,
+                              spec().opt_in_shared_bytes()));
   }
 }
 
@@ -107,8 +110,10 @@ KernelLimits& limits_of(Function& kernel) {
     size.resize(3, 1);
     limits.cluster = {size[0], size[1], size[2]};
   }
-  for (const Function* function : runtime().program.reachable_from(kernel))
+  for (const Function* function : runtime().program.reachable_from(kernel)) {
     limits.may_use_host_flags |= function->may_use_host_flags;
+    limits.may_launch_dependents |= function->launches_dependents;
+  }
   return known[&kernel] = limits;
 }
 
@@ -128,6 +133,13 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
                .may_talk_to_host = limits.may_use_host_flags && runtime().device.memory.has_host_regions()}};
   check(launch, limits);
   form_clusters(launch, limits, wanted.cluster);
+  launch.work.may_launch_dependents = limits.may_launch_dependents;
+  if (wanted.is_programmatic && spec().compute_capability >= 90) {
+    WorkNumber ahead = 0;
+    for (const WorkNumber end : runtime().queue.streams().ends_of(launch.work.stream))
+      ahead = std::max(ahead, end);
+    if (!runtime().queue.order().is_waited_for(ahead)) launch.work.primary = ahead;
+  }
   launch.resident_blocks =
       spec().sm_count * spec().resident_blocks(launch.work.block.count(),
                                                limits.static_shared_bytes + wanted.shared_bytes,

@@ -17,6 +17,7 @@ struct Configuration {
   LineId line = no_line;          ///< The user's.
   bool is_cooperative = false;    ///< Whether its blocks may wait for each other at a grid barrier.
   std::optional<Dim3> cluster;    ///< The blocks in each thread block cluster, if an attribute gives them.
+  bool is_programmatic = false;   ///< Whether it may start before the kernel ahead of it has ended.
 };
 
 /// What a kernel's launches must keep to.
@@ -25,6 +26,7 @@ struct KernelLimits {
   size_t most_dynamic_shared_bytes = 0;              ///< Which cudaFuncSetAttribute can raise.
   uint64_t most_threads = spec().threads_per_block;  ///< Which `__launch_bounds__` can lower.
   bool may_use_host_flags = false;                   ///< Whether it or a function that it calls may.
+  bool may_launch_dependents = false;                ///< Likewise.
   std::optional<Dim3> cluster;  ///< The cluster that `__cluster_dims__` or cudaFuncSetAttribute requires.
   bool allows_large_clusters = false;  ///< Whether it has opted in to a size that is not portable.
 };

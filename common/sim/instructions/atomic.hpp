@@ -45,7 +45,7 @@ void atomically(Step& step) {
 
 /// Decodes all of an `atom` or `red` but its operation and type, and returns the handler.
 inline Handler decode_atomic(Decoder& decoder, Handler handler) {
-  if (handler == nullptr) return nullptr;
+  if (handler == nullptr || decoder.take("async")) return nullptr;
   take_space(decoder);
   take_ordering(decoder, Scope::device);
   const size_t address = decoder.statement.opcode == "atom" ? 1 : 0;

@@ -137,11 +137,31 @@ Handler decode_hint(Decoder& decoder) {
   return [](Step&) {};
 }
 
+void wait_for_primary(Step& step) {
+  if (step.executor.launch.work.primary != 0)
+    step.executor.device().announce(&Observer::on_wait_for_primary, step.place(), step.lanes);
+}
+
+/// Kernels run one at a time here, so these change only what the race detector takes to be in order.
+Handler decode_dependency(Decoder& decoder) {
+  decoder.instruction.has_effect = true;
+  if (decoder.take("wait")) return wait_for_primary;
+  decoder.builder.function().launches_dependents = true;
+  return decoder.take("launch_dependents") ? Handler{[](Step&) {}} : nullptr;
+}
+
 const Opcodes control_opcodes = {
-    {"bra", decode_branch},     {"call", decode_call},     {"ret", decode_leave},
-    {"exit", decode_leave},     {"trap", decode_trap},     {"brkpt", decode_trap},
-    {"nanosleep", decode_hint}, {"prefetch", decode_hint}, {"prefetchu", decode_hint},
+    {"bra", decode_branch},
+    {"call", decode_call},
+    {"ret", decode_leave},
+    {"exit", decode_leave},
+    {"trap", decode_trap},
+    {"brkpt", decode_trap},
+    {"nanosleep", decode_hint},
+    {"prefetch", decode_hint},
+    {"prefetchu", decode_hint},
     {"pmevent", decode_hint},
+    {"griddepcontrol", decode_dependency},
 };
 
 }  // namespace

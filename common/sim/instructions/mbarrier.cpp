@@ -41,8 +41,9 @@ void initialize_mbarrier(Step& step) {
   });
 }
 
+/// This races with no other operation, since cuda::pipeline counts on a warp's lockstep before it.
 void invalidate_mbarrier(Step& step) {
-  for_each_mbarrier(step, Reach::fresh, [](MbarrierUse& use, LaneMask) { use.invalidate(); });
+  for_each_mbarrier(step, Reach::own_block, [](MbarrierUse& use, LaneMask) { use.invalidate(); });
 }
 
 void expect_transaction(Step& step) {
@@ -94,21 +95,22 @@ void arrive_after_copies(Step& step) {
 /// `test_wait` and `try_wait`. A GPU may hold the thread for a while in the second, and here both give way.
 void test_phase(Step& step) {
   Warp& warp = step.warp;
+  const auto event = step.instruction->ordering.acquires ? &Observer::on_wait : &Observer::on_relaxed_wait;
   LaneMask failed = 0;
   for_each_mbarrier(step, Reach::own_block, [&](MbarrierUse& use, LaneMask lanes) {
     const LaneMask odd = lanes_where([&](int lane) {
       const uint64_t operand = step.in(2).bits[lane];
       return has_form(step, takes_parity) ? operand % 2 != 0 : MbarrierUse::parity_in(operand);
     });
-    const LaneMask ended = ((lanes & odd) != 0 && use.has_ended(true) ? lanes & odd : 0) |
-                           ((lanes & ~odd) != 0 && use.has_ended(false) ? lanes & ~odd : 0);
-    if (ended != 0) {
-      step.executor.device().announce(
-          step.instruction->ordering.acquires ? &Observer::on_wait : &Observer::on_relaxed_wait, step.place(),
-          ended, use.object());
+    for (const bool parity : {false, true}) {
+      const LaneMask testing = lanes & (parity ? odd : ~odd);
+      if (testing == 0) continue;
+      const MbarrierUse::Test result = use.test(parity);
+      if (result == MbarrierUse::Test::pending) failed |= testing;
+      if (result == MbarrierUse::Test::ended)
+        step.executor.device().announce(event, step.place(), testing, use.object());
     }
-    failed |= lanes & ~ended;
-    for_each_lane(lanes & ~ended, [&, line = step.place().line](int lane) {
+    for_each_lane(lanes & failed, [&, line = step.place().line](int lane) {
       warp.awaited_mbarriers[lane] = use.address();
       warp.awaited_at[lane] = line;
     });

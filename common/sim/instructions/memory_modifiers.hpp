@@ -17,8 +17,7 @@ inline void take_space(Decoder& decoder) {
   decoder.take("const");
 }
 
-/// Takes the statement's scope and memory order into the instruction. A cluster's scope counts as the
-/// device's.
+/// Takes the statement's scope and memory order into the instruction.
 /// @param decoder       The statement.
 /// @param default_scope Its scope if it names none.
 inline void take_ordering(Decoder& decoder, Scope default_scope) {
@@ -29,8 +28,9 @@ inline void take_ordering(Decoder& decoder, Scope default_scope) {
   ordering.acquires = decoder.take("acquire") || does_both;
   decoder.take_one_of({"weak", "relaxed"});
   ordering.includes_host = decoder.take("sys") || ordering.is_volatile;
-  const bool is_device_wide = decoder.take_one_of({"gpu", "gl", "cluster"}) || ordering.includes_host;
+  const bool is_device_wide = decoder.take_one_of({"gpu", "gl"}) || ordering.includes_host;
   ordering.scope = decoder.take("cta") ? Scope::block : is_device_wide ? Scope::device : default_scope;
+  if (decoder.take("cluster")) ordering.scope = Scope::cluster;
 }
 
 /// For an instruction with several addresses: adds the nth operand to the inputs as two, its base and its

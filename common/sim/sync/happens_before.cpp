@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace warpschool::sim {
+namespace {
+
+/// In an epoch, this block stands for all of a kernel's primary.
+constexpr uint64_t primary_grid = UINT64_MAX;
+
+}  // namespace
 
 void HappensBefore::begin_work(const Work& work) {
   horizon_ = works_.begin(work, ++now_);
@@ -55,6 +61,7 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const Work& running = works_.running();
   const auto [work, block] = time >= turn_began_ ? std::pair(&running, block_->number) : runner_at(time);
   if (work != &running) {
+    if (may_overlap_with(*work, running_thread)) return false;
     const auto [is_whole, launch] = running.precedence_of(*work);
     return is_whole || (launch != 0 && clocks_.covers(launches_.at(launch), block, thread, time));
   }
@@ -67,6 +74,27 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const std::vector<View>& views = block_->warps[running_thread / warp_size].views;
   return clocks_.covers(block_->view.acquired, block, thread, time) ||
          (!views.empty() && clocks_.covers(views[running_thread % warp_size].acquired, block, thread, time));
+}
+
+bool HappensBefore::may_overlap_with(const Work& other, int running_thread) {
+  const Work& running = works_.running();
+  return other.number == running.primary && other.is_kernel && other.stream == running.stream &&
+         std::max(other.source, running.source) < Source::graph &&
+         !has_lane(block_->warps[running_thread / warp_size].after_primary, running_thread % warp_size) &&
+         !find_before({primary_grid, 0, block_->began - 1}, running_thread);
+}
+
+void HappensBefore::wait_for_primary(int warp, LaneMask lanes) {
+  block_->warps[warp].after_primary |= lanes;
+  acquire_epoch(warp, lanes, {primary_grid, ++now_});
+}
+
+bool HappensBefore::are_in_one_cluster(uint64_t one, uint64_t other) const {
+  const Work& work = works_.running();
+  const Dim3 a = work.grid.index_of(one);
+  const Dim3 b = work.grid.index_of(other);
+  const Dim3 size = work.cluster;
+  return a.x / size.x == b.x / size.x && a.y / size.y == b.y / size.y && a.z / size.z == b.z / size.z;
 }
 
 std::optional<HappensBefore::KnownEpoch> HappensBefore::find_before(const Operation& operation,
@@ -84,7 +112,7 @@ std::optional<HappensBefore::KnownEpoch> HappensBefore::find_before(const Operat
 bool HappensBefore::knows_start_of(uint64_t block, int running_thread) {
   const Operation start{block, 0, blocks_.at(block).began - 1};
   return find_before(start, running_thread) ||
-         covers(view_of(running_thread / warp_size, running_thread % warp_size).observed.device, start);
+         covers(view_of(running_thread / warp_size, running_thread % warp_size).observed.cluster, start);
 }
 
 bool HappensBefore::precedes_exit(const Operation& operation) {
@@ -102,8 +130,10 @@ Observed HappensBefore::observed(Time time, int thread, int running_thread) {
                                [&](Clock clock) { return clocks_.covers(clock, its_block, thread, time); });
   };
   if (any_covers({shared.by_ticket, own.by_ticket})) return Observed::by_ticket;
-  return any_covers({shared.observed.device, own.observed.device, own.observed.block}) ? Observed::by_polling
-                                                                                       : Observed::never;
+  return any_covers({shared.observed.device, shared.observed.cluster, own.observed.device,
+                     own.observed.cluster, own.observed.block})
+             ? Observed::by_polling
+             : Observed::never;
 }
 
 LineId HappensBefore::block_fence_after(Time time, uint64_t block) const {
@@ -113,7 +143,14 @@ LineId HappensBefore::block_fence_after(Time time, uint64_t block) const {
 
 void HappensBefore::add(Scoped& into, const Scoped& from) {
   add(into.block, from.block);
+  add(into.cluster, from.cluster);
   add(into.device, from.device);
+}
+
+/// What a release with this scope makes of a clock.
+HappensBefore::Scoped HappensBefore::in_scope(Clock clock, Scope scope) const {
+  return {clock, has_clusters_ && scope >= Scope::cluster ? clock : VectorClocks::empty,
+          scope == Scope::device ? clock : VectorClocks::empty};
 }
 
 void HappensBefore::merge(View& into, const View& from) {
@@ -125,6 +162,7 @@ void HappensBefore::merge(View& into, const View& from) {
 
 void HappensBefore::acquire(View& into, const Scoped& released, Scope scope) {
   add(into.acquired, released.block);
+  if (scope >= Scope::cluster) add(into.acquired, released.cluster);
   if (scope == Scope::device) add(into.acquired, released.device);
 }
 
@@ -203,12 +241,13 @@ void HappensBefore::fence(const Place& place, LaneMask lanes, const Ordering& or
     });
   }
   if (!ordering.releases) return;
-  const Clock past = past_of(place.warp, lanes);
+  const Scoped past = in_scope(past_of(place.warp, lanes), ordering.scope);
   for_each_lane(lanes, [&](int lane) {
     Scoped& fenced = view_of(place.warp, lane).fenced;
-    fenced = {past, ordering.scope == Scope::device ? past : fenced.device};
+    fenced = {past.block, ordering.scope >= Scope::cluster ? past.cluster : fenced.cluster,
+              ordering.scope == Scope::device ? past.device : fenced.device};
   });
-  block_->block_fence = ordering.scope == Scope::block ? BlockFence{now_, place.line} : BlockFence{};
+  block_->block_fence = ordering.scope != Scope::device ? BlockFence{now_, place.line} : BlockFence{};
 }
 
 void HappensBefore::arrive(int warp, LaneMask lanes, SyncObject object) {
@@ -219,10 +258,10 @@ void HappensBefore::arrive_relaxed(int warp, LaneMask lanes, SyncObject object) 
   Phases& phases = phases_of(object);
   add(phases.relaxed_arriving, past_of(warp, lanes));
   add_to_phase(object, {block_->number, block_->began});
+  const bool stays_in_block =
+      !has_clusters_ || (object.id != SyncObject::cluster_barrier && object.block == block_->number);
   const auto add_fenced = [&](const Scoped& fenced) {
-    add(phases.arriving, object.id != SyncObject::cluster_barrier && object.block == block_->number
-                             ? fenced.block
-                             : fenced.device);
+    add(phases.arriving, stays_in_block ? fenced.block : fenced.cluster);
   };
   add_fenced(block_->view.fenced);
   for_each_lane(lanes, [&](int lane) { add_fenced(view_of(warp, lane).fenced); });
@@ -270,10 +309,8 @@ void HappensBefore::use_flags(const Access& access) {
     block_fences_[block_->number] = block_->block_fence;
 
   Scoped released;
-  if (access.ordering.releases) {
-    released.block = past_of(access.place.warp, access.lanes);
-    if (access.ordering.scope == Scope::device) released.device = released.block;
-  }
+  if (access.ordering.releases)
+    released = in_scope(past_of(access.place.warp, access.lanes), access.ordering.scope);
   add(released, block_->view.fenced);
   const bool may_release =
       released.block != VectorClocks::empty || !block_->warps[access.place.warp].views.empty();
@@ -293,7 +330,12 @@ void HappensBefore::use_flag(const Access& access, int lane, const Scoped& relea
   const uint64_t key = key_of(access, lane);
   const auto known = flags_.find(key);
   Flag flag = known == flags_.end() || access.action == Action::store ? Flag{} : known->second;
-  if (flag.block != block_->number) flag = {{.device = flag.released.device}, block_->number};
+  if (flag.block != block_->number) {
+    flag.released.block = VectorClocks::empty;
+    if (has_clusters_ && !are_in_one_cluster(flag.block, block_->number))
+      flag.released.cluster = VectorClocks::empty;
+    flag.block = block_->number;
+  }
 
   View& view = view_of(access.place.warp, lane);
   if (access.ordering.acquires) acquire(view, flag.released, access.ordering.scope);

@@ -76,6 +76,13 @@ class HappensBefore {
   /// Whether what a thread did at a time comes before what a thread of the running block does now.
   bool precedes(Time time, int thread, int running_thread);
 
+  /// Whether other work is the running kernel's primary, and a thread of the running block has yet to wait
+  /// for it.
+  bool may_overlap_with(const Work& other, int running_thread);
+
+  /// Whether two blocks of the running kernel are in one cluster.
+  [[nodiscard]] bool are_in_one_cluster(uint64_t one, uint64_t other) const;
+
   /// An epoch that covers an operation of the running work, and comes before a thread of the running block.
   std::optional<KnownEpoch> find_before(const Operation& operation, int running_thread);
 
@@ -128,6 +135,9 @@ class HappensBefore {
   void arrive_relaxed(int warp, LaneMask lanes, SyncObject object);  ///< @see Observer::on_relaxed_arrive
   void wait_relaxed(int warp, LaneMask lanes, SyncObject object);    ///< @see Observer::on_relaxed_wait
 
+  /// @see Observer::on_wait_for_primary
+  void wait_for_primary(int warp, LaneMask lanes);
+
   /// @see Observer::on_device_launch
   void launch(int warp, int lane, size_t descendant) {
     launches_[descendant] = past_of(warp, lane_bit(lane));
@@ -143,8 +153,9 @@ class HappensBefore {
  private:
   /// A clock for each scope.
   struct Scoped {
-    Clock block = VectorClocks::empty;   ///< For the threads of one block.
-    Clock device = VectorClocks::empty;  ///< For all threads.
+    Clock block = VectorClocks::empty;    ///< For the threads of one block.
+    Clock cluster = VectorClocks::empty;  ///< For those of one cluster, in a launch that has any.
+    Clock device = VectorClocks::empty;   ///< For all threads.
   };
 
   /// The clocks of a thread, or those that a barrier has made a whole block's.
@@ -164,6 +175,7 @@ class HappensBefore {
 
   struct WarpState {
     Time last_full_sync = 0;
+    LaneMask after_primary = 0;        ///< The lanes that have run `griddepcontrol.wait` themselves.
     std::vector<PerLane<Time>> syncs;  ///< [a][b]: what b did before this time comes before a. Often empty.
     std::vector<View> views;           ///< What each lane has added since the last barrier. Often empty.
   };
@@ -188,7 +200,8 @@ class HappensBefore {
   /// What has been released at one address.
   struct Flag {
     Scoped released;
-    uint64_t block = 0;  ///< The block that `released.block` is for.
+    uint64_t block =
+        0;  ///< The block that `released.block` is for, and in whose cluster `released.cluster` holds.
   };
 
   /// From `began` until the next turn, one block of one piece of work ran.
@@ -204,6 +217,7 @@ class HappensBefore {
   void add(Clock& into, Clock from) { into = clocks_.join(into, from); }
   void add(Scoped& into, const Scoped& from);
   void acquire(View& into, const Scoped& released, Scope scope);
+  [[nodiscard]] Scoped in_scope(Clock clock, Scope scope) const;
   void acquire_clock(int warp, LaneMask lanes, Clock clock);
   Phases& phases_of(SyncObject object) { return blocks_.at(object.block).objects[object.id]; }
   [[nodiscard]] uint64_t key_of(const Access& access, int lane) const;

@@ -18,7 +18,8 @@ class WorkHistory {
   Time begin(const Work& work, Time now) {
     works_.push_back(work);
     if (starts_.empty() || starts_.back().work < work.number) starts_.push_back({work.number, now});
-    const auto first_unordered = std::ranges::lower_bound(starts_, work.horizon, {}, &Start::work);
+    const auto first_unordered = std::ranges::lower_bound(
+        starts_, work.primary != 0 ? std::min(work.primary, work.horizon) : work.horizon, {}, &Start::work);
     return first_unordered != starts_.end() ? first_unordered->time : now;
   }
 
