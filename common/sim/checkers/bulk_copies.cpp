@@ -25,8 +25,8 @@ class BulkCopies : public Checker {
       finding.notes.push_back(note(
           map->encoded_at,
           fmt::format(
-              "this map is of a {} tensor of {} elements{}, in boxes of {}", name_of_type(*map),
-              shape_of(map->sizes, *map),
+              "this map describes {} elements of {}{}, in boxes of {}", shape_of(map->sizes, *map),
+              name_of_type(*map),
               strides.empty() ? "" : fmt::format(" with strides of {} bytes", fmt::join(strides, " and ")),
               shape_of(map->box, *map))));
     }
@@ -73,7 +73,8 @@ class BulkCopies : public Checker {
       case Reason::tensor_unmapped:
         return {
             Kind::bad_pointer, "a tensor map's address is not in device memory",
-            at(bad, fmt::format("copies {} of a tensor at {:#x}", box_at(bad), bad.map->address)),
+            at(bad, fmt::format("copies {} of a tensor whose address {}", box_at(bad),
+                                bad.map->address == 0 ? "is null" : "belongs to no device allocation")),
             "The encoder does not look at the memory, so the fault shows only now. Give it the pointer that "
             "cudaMalloc has set, and not the host's copy of the data or the address of that pointer."};
       case Reason::misaligned_corner:

@@ -3,6 +3,7 @@
 /// map.
 #include <cuda.h>
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 
@@ -89,23 +90,21 @@ void find_entry_point(const char* symbol, void** function, unsigned version, uin
 
 extern "C" {
 
-CUresult cuTensorMapEncodeTiled(CUtensorMap* tensorMap, CUtensorMapDataType tensorDataType,
-                                cuuint32_t tensorRank, void* globalAddress, const cuuint64_t* globalDim,
-                                const cuuint64_t* globalStrides, const cuuint32_t* boxDim,
-                                const cuuint32_t* elementStrides, CUtensorMapInterleave interleave,
-                                CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion,
-                                CUtensorMapFloatOOBfill oobFill) {
+CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
+                                const cuuint32_t* steps, CUtensorMapInterleave interleave,
+                                CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                CUtensorMapFloatOOBfill fill) {
   return driver_call(__func__, [&](const Actor& call) {
-    encode_tensor_map(tensorMap,
-                      {number_of(tensorDataType), tensorRank, globalAddress, globalDim, globalStrides, boxDim,
-                       elementStrides, number_of(interleave), number_of(swizzle), number_of(l2Promotion),
-                       number_of(oobFill)},
+    encode_tensor_map(map,
+                      {number_of(type), rank, address, sizes, strides, box, steps, number_of(interleave),
+                       number_of(swizzle), number_of(promotion), number_of(fill)},
                       spec(), call.line);
   });
 }
 
-CUresult cuTensorMapReplaceAddress(CUtensorMap* tensorMap, void* globalAddress) {
-  return driver_call(__func__, [&](const Actor&) { replace_tensor_address(tensorMap, globalAddress); });
+CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address) {
+  return driver_call(__func__, [&](const Actor&) { replace_tensor_address(map, address); });
 }
 
 CUresult cuTensorMapEncodeIm2col(CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
@@ -116,36 +115,34 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap*, CUtensorMapDataType, cuuint32_t, 
       __func__, [](const Actor&) { throw Unsupported("TMA's im2col mode (`cuTensorMapEncodeIm2col`)"); });
 }
 
-CUresult cuInit(unsigned Flags) {
-  return driver_call(__func__, [&](const Actor&) { require(Flags == 0, "the flags must be 0"); });
+CUresult cuInit(unsigned flags) {
+  return driver_call(__func__, [&](const Actor&) { require(flags == 0, "the flags must be 0"); });
 }
 
-CUresult cuGetErrorName(CUresult error, const char** pStr) {
-  return describe_driver_error(error, &DriverError::name, pStr);
+CUresult cuGetErrorName(CUresult error, const char** text) {
+  return describe_driver_error(error, &DriverError::name, text);
 }
 
-CUresult cuGetErrorString(CUresult error, const char** pStr) {
-  return describe_driver_error(error, &DriverError::description, pStr);
+CUresult cuGetErrorString(CUresult error, const char** text) {
+  return describe_driver_error(error, &DriverError::description, text);
 }
 
-CUresult cuGetProcAddress(const char* symbol, void** pfn, int cudaVersion, cuuint64_t flags,
-                          CUdriverProcAddressQueryResult* symbolStatus) {
+CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult* status) {
   return driver_call("cuGetProcAddress",
-                     [&](const Actor&) { find_entry_point(symbol, pfn, cudaVersion, flags, symbolStatus); });
+                     [&](const Actor&) { find_entry_point(symbol, function, version, flags, status); });
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** funcPtr, unsigned cudaVersion,
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned version,
                                              unsigned long long flags,
-                                             cudaDriverEntryPointQueryResult* driverStatus) {
-  return inquiry(__func__,
-                 [&](const Actor&) { find_entry_point(symbol, funcPtr, cudaVersion, flags, driverStatus); });
+                                             cudaDriverEntryPointQueryResult* status) {
+  return inquiry(__func__, [&](const Actor&) { find_entry_point(symbol, function, version, flags, status); });
 }
 
-cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** funcPtr, unsigned long long flags,
-                                    cudaDriverEntryPointQueryResult* driverStatus) {
-  return inquiry(__func__, [&](const Actor&) {
-    find_entry_point(symbol, funcPtr, CUDART_VERSION, flags, driverStatus);
-  });
+cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult* status) {
+  return inquiry(__func__,
+                 [&](const Actor&) { find_entry_point(symbol, function, CUDART_VERSION, flags, status); });
 }
 
 }  // extern "C"

@@ -3,7 +3,6 @@
 #include "sim/instructions/bulk_reduction.hpp"
 
 #include "sim/exec/undefined.hpp"
-#include "sim/instructions/float_format.hpp"
 #include "sim/instructions/half.hpp"
 
 namespace warpschool::sim {
@@ -26,20 +25,15 @@ uint64_t reduce_integers(Reduction reduction, uint64_t old, uint64_t value) {
   }
 }
 
-/// The lesser or greater of two 16-bit floats. A number wins over a NaN, and -0 is less than +0.
-uint64_t reduce_to_extreme(Reduction reduction, const FloatFormat& format, uint64_t old, uint64_t value) {
-  const double a = format.value_of(old);
-  const double b = format.value_of(value);
+/// For `min` and `max`, a number wins over a NaN, and -0 is less than +0.
+uint64_t reduce_halves(Reduction reduction, const FloatFormat& format, uint64_t old, uint64_t value) {
+  const double a = from_half(old, format);
+  const double b = from_half(value, format);
+  if (reduction == Reduction::add) return half_result(a + b, {}, format);
   if (std::isnan(a)) return std::isnan(b) ? format.nan() : value;
   if (std::isnan(b)) return old;
   const bool is_less = a == b ? std::signbit(a) : a < b;
   return is_less == (reduction == Reduction::min) ? old : value;
-}
-
-uint64_t add_bfloats(uint64_t old, uint64_t value) {
-  const float sum = from_bits<float>(old << half_bits) + from_bits<float>(value << half_bits);
-  const uint64_t bits = to_bits(sum);
-  return std::isnan(sum) ? formats::bf16.nan() : (bits + 0x7fff + (bits >> half_bits & 1)) >> half_bits;
 }
 
 /// A NaN passes unchanged, even a signalling one.
@@ -50,16 +44,14 @@ uint64_t add_doubles(uint64_t old, uint64_t value) {
   return std::isnan(sum) ? 0xfff8'0000'0000'0000 : to_bits(sum);
 }
 
-uint64_t reduce_elements(Reduction reduction, ElementType type, uint64_t old, uint64_t value) {
-  const bool adds = reduction == Reduction::add;
+/// Inlined, it would make the compiler write a loop for each operation on each type.
+[[gnu::noinline]] uint64_t reduce_elements(Reduction reduction, ElementType type, uint64_t old,
+                                           uint64_t value) {
   switch (type) {
     case ElementType::s32: return reduce_integers<int32_t>(reduction, old, value);
     case ElementType::s64: return reduce_integers<int64_t>(reduction, old, value);
-    case ElementType::f16:
-      return adds ? half_result(from_half(old) + from_half(value), {})
-                  : reduce_to_extreme(reduction, formats::f16, old, value);
-    case ElementType::bf16:
-      return adds ? add_bfloats(old, value) : reduce_to_extreme(reduction, formats::bf16, old, value);
+    case ElementType::f16: return reduce_halves(reduction, formats::f16, old, value);
+    case ElementType::bf16: return reduce_halves(reduction, formats::bf16, old, value);
     case ElementType::f32:
     case ElementType::tf32: return to_bits(canonical(from_bits<float>(old) + from_bits<float>(value)));
     case ElementType::f32_ftz:
