@@ -1,5 +1,6 @@
 /// @file
 /// The runtime calls that describe, choose and reset the card.
+#include "sim/host/pools.hpp"
 #include "sim/host/registry.hpp"
 #include "sim/host/runtime.hpp"
 
@@ -228,6 +229,7 @@ cudaError_t cudaDeviceReset() {
     }
     for (Region* region : allocations) device.release(*region, call);
     device.heap = {};
+    memory_pools() = {};
   });
 }
 
