@@ -185,7 +185,7 @@ void free_on_device(Step& step) {
 template <int answer>
 void give_constant(Step& step) {
   for_each_caller(step, "",
-                  [](const BuiltinCall& call, const Actor&) { call.store(0, answer, sizeof answer); });
+                  [](const BuiltinCall& call, const Actor&) { call.store(0, answer, sizeof(int)); });
 }
 
 const Builtins device_runtime_builtins = {

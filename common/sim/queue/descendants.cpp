@@ -42,8 +42,9 @@ size_t Descendants::add(Task child, Stream* stream) {
 
 Descendants::Task* Descendants::next() {
   if (nodes_.empty()) return nullptr;
-  std::ranges::stable_partition(nodes_[running_].children,
-                                [&](size_t child) { return nodes_[child].position != 0; });
+  std::vector<size_t>& children = nodes_[running_].children;
+  std::stable_partition(children.begin(), children.end(),
+                        [&](size_t child) { return nodes_[child].position != 0; });
   while (nodes_[running_].started_children == nodes_[running_].children.size()) {
     if (running_ == 0) return nullptr;
     Node& node = nodes_[running_];
