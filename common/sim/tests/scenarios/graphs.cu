@@ -153,6 +153,25 @@ SCENARIO(host_node_between_copies, "pass") {
   EXPECT(on_host(data, 1)[0] == 32);
 }
 
+void read_in_host_node(bool follows_the_copy) {
+  static int seen = 0;
+  const int* data = filled(1, 7);
+  int* value = nullptr;
+  cudaMallocHost(&value, sizeof(int));
+  const auto read = [](void* number) { seen = *static_cast<int*>(number); };  // blame: host_node_beside_copy
+  const cudaStream_t side = new_stream();
+  run(capture([&] {
+    order(nullptr, side);
+    cudaMemcpyAsync(value, data, sizeof(int), cudaMemcpyDeviceToHost);  // blame: host_node_beside_copy
+    cudaLaunchHostFunc(follows_the_copy ? nullptr : side, read, value);
+    order(side, nullptr);
+  }));
+  cudaDeviceSynchronize();
+  EXPECT(seen == 7);
+}
+SCENARIO(host_node_beside_copy, "data-race") { read_in_host_node(false); }
+SCENARIO(host_node_after_copy, "pass") { read_in_host_node(true); }
+
 SCENARIO(arguments_are_read_back_and_changed, "pass") {
   int* first = filled(32);
   int* second = filled(32);
