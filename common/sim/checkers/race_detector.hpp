@@ -35,6 +35,8 @@ class RaceDetector : public RaceReporter {
     order_.sync_warp(place.warp, lanes, is_whole_warp);
   }
   void on_device_launch(const Place& place, int lane, size_t descendant) override {
+    // The block that finds itself the last needs no fence of its own before it launches.
+    order_.fence(place, lane_bit(lane), {.scope = Scope::device, .acquires = true});
     order_.launch(place.warp, lane, descendant);
   }
   void on_shuffle(const Place& place, LaneMask lanes) override { order_.share_flags(place.warp, lanes); }

@@ -95,7 +95,7 @@ Handler decode_call(Decoder& decoder) {
   }
   if (const Handler builtin = builtin_named(name)) return builtin;
   if (name.find("cuda") != std::string::npos)
-    throw Unsupported("launches and runtime calls in device code (`" + name + "`)");
+    throw Unsupported("this runtime call in device code: `" + name + "`");
   throw Unsupported("the device function `" + bare_name(name) + "`");
 }
 

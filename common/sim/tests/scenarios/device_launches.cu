@@ -7,7 +7,8 @@ __global__ void produce(int* data) {
 }
 
 __global__ void consume(const int* data, int* copy) {
-  copy[threadIdx.x] = data[threadIdx.x];  // blame: no_barrier late_write two_streams fire_and_forget
+  const unsigned i = threadIdx.x;
+  copy[i] = data[i];  // blame: no_barrier late_write no_fence two_streams fire_and_forget
 }
 
 /// Runs a parent on 32 values and room for their copy, and says whether the copy is all sevens.
@@ -34,6 +35,16 @@ __global__ void launch_and_write(int* data, int* copy, bool is_tail) {
 }
 SCENARIO(late_write, "data-race") { copies_sevens(launch_and_write, 1, 1, false); }
 SCENARIO(tail_launch_follows_all_blocks, "pass") { EXPECT(copies_sevens(launch_and_write, 32, 1, true)); }
+
+__global__ void last_block_launches(int* data, int* copy, unsigned* finished, bool has_fence) {
+  data[blockIdx.x] = 7;  // blame: no_fence
+  if (has_fence) __threadfence();
+  if (atomicAdd(finished, 1) == gridDim.x - 1) consume<<<1, 32>>>(data, copy);
+}
+SCENARIO(no_fence, "data-race") { copies_sevens(last_block_launches, 32, 1, filled<unsigned>(1), false); }
+SCENARIO(fence_before_ticket, "pass") {
+  EXPECT(copies_sevens(last_block_launches, 32, 1, filled<unsigned>(1), true));
+}
 
 __global__ void read_result(int* data, int* copy) {
   if (threadIdx.x == 0) produce<<<1, 32>>>(data);
