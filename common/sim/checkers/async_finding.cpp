@@ -45,11 +45,14 @@ std::string advice_on_wait(AsyncRecord record, GroupProgress progress) {
               : "");
     case Step::committed:
       return fmt::format(
-          "Its thread has closed its group, and {2} since, but has not waited for it. `{0}.wait_group{1} N` "
-          "leaves "
-          "the newest N groups in flight, so by now it takes an N of {3}{4} to cover this one.",
-          family, suffix, counted(progress.newer_groups, "newer one"), progress.newer_groups,
-          progress.newer_groups == 0 ? "" : " or less");
+          "Its thread has closed its group{2}, but has not waited for it. `{0}.wait_group{1} N` leaves the "
+          "newest N "
+          "groups in flight, so it takes an N of {3}{4} to cover this one. That wait must come before the "
+          "barrier or "
+          "the arrival that lets others use the memory.",
+          family, suffix,
+          progress.newer_groups == 0 ? "" : " and " + counted(progress.newer_groups, "newer one"),
+          progress.newer_groups, progress.newer_groups == 0 ? "" : " or less");
     case Step::sources_free:
       return "Its thread has waited with `cp.async.bulk.wait_group.read`, which says only that the source "
              "has "
@@ -78,7 +81,7 @@ Actor issuer_of(const AgentAccess& access) {
 }  // namespace
 
 std::string AsyncReporter::place_of(const RacingBytes& bytes) const {
-  return element_of(bytes.region.label, static_cast<int64_t>(bytes.offset), bytes.width);
+  return element_of(bytes.region->label, static_cast<int64_t>(bytes.offset), bytes.width);
 }
 
 report::Note AsyncReporter::note_on(const AgentAccess& access, const std::string& remark) const {
@@ -91,13 +94,23 @@ report::Note AsyncReporter::note_on(const AgentAccess& access, const std::string
               fmt::format("{} {} it{}", actor, verb_for(record.action()), remark));
 }
 
+report::Note AsyncReporter::note_on_use(const RacingBytes& bytes, const AgentAccess& access,
+                                        const std::string& remark) const {
+  if (!bytes.is_mbarrier) return note_on(access, remark);
+  const std::string verb = access.record.agent() == Agent::thread
+                               ? "uses"
+                               : fmt::format("issues a {} that completes on", name_of_agent(access.record));
+  return note(access.record.line(),
+              fmt::format("{} {} that mbarrier{}", who(issuer_of(access)), verb, remark));
+}
+
 void AsyncReporter::report_race(const RacingBytes& bytes, const AgentAccess& earlier,
                                 const AgentAccess& later, const report::Finding& finding) {
   if (diagnostics.race_observer != nullptr) {
     const auto action_in = [](const AgentAccess& one) {
       return one.record.action() == Action::load ? Action::load : Action::store;
     };
-    diagnostics.race_observer->on_race({bytes.region.label, bytes.offset, bytes.width, issuer_of(earlier),
+    diagnostics.race_observer->on_race({bytes.region->label, bytes.offset, bytes.width, issuer_of(earlier),
                                         action_in(earlier), issuer_of(later), action_in(later),
                                         earlier.work != later.work});
   }
@@ -107,7 +120,7 @@ void AsyncReporter::report_race(const RacingBytes& bytes, const AgentAccess& ear
 void AsyncReporter::report_unordered(const RacingBytes& bytes, const AgentAccess& earlier,
                                      const AgentAccess& later, GroupProgress progress) {
   report::Finding finding{Kind::data_race,
-                          "data race on " + place_of(bytes) + owner_of(bytes.region, *later.work),
+                          "data race on " + place_of(bytes) + owner_of(*bytes.region, *later.work),
                           {note_on(earlier), note_on(later)}};
   if (earlier.work != later.work) {
     finding.advice = std::string("Nothing orders the two. ") + how_to_order(*earlier.work, *later.work);
@@ -140,7 +153,7 @@ void AsyncReporter::report_no_proxy_fence(const RacingBytes& bytes, const AgentA
                   name_of_agent(later.record),
                   overwrites ? "Current GPUs get two writes right, but PTX does not promise it."
                              : "So it may see the old bytes.",
-                  bytes.region.label.space == Space::shared ? ".shared::cta" : ".global",
+                  bytes.region->label.space == Space::shared ? ".shared::cta" : ".global",
                   write.record.agent() == Agent::thread ? "" : " and its wait")};
   if (overwrites) return diagnostics.warn(finding);
   report_race(bytes, write, later, finding);
@@ -150,26 +163,31 @@ void AsyncReporter::report_before_start(const RacingBytes& bytes, const AgentAcc
   diagnostics.add(
       {Kind::data_race,
        fmt::format("access to {} of a block that may not have started", place_of(bytes)),
-       {note_on(access, " in " + block_name(bytes.region.owner, access.work->grid))},
+       {note_on_use(bytes, access, " in " + block_name(bytes.region->owner, access.work->grid))},
        "The blocks of a cluster are resident together, but need not start at the same moment, and a block's "
        "shared memory exists only once it has. Call cluster.sync() before the first access to another "
        "block's."});
 }
 
 void AsyncReporter::report_after_exit(const RacingBytes& bytes, const AgentAccess& access) {
-  const bool is_own = access.block == bytes.region.owner;
+  const bool is_own = access.block == bytes.region->owner;
+  const char* cure =
+      "End the kernel with cluster.sync(), so that no block leaves while its memory is still in use.";
+  if (is_own && bytes.is_mbarrier)
+    cure = "Start no copy for a tile after the last, or wait for its phase before the end.";
+  if (access.record.agent() == Agent::bulk_store) {
+    cure =
+        "End the kernel with `cp.async.bulk.commit_group` and `cp.async.bulk.wait_group.read 0` in the "
+        "thread that issued the copy.";
+  }
   diagnostics.add(
       {Kind::data_race,
        fmt::format("access to {} of a block that may have exited", place_of(bytes)),
-       {note_on(access, is_own ? ", and its block exits without waiting for that"
-                               : fmt::format(" in {}, which does not wait for that before it exits",
-                                             block_name(bytes.region.owner, access.work->grid)))},
-       std::string("A block's shared memory is given to another as soon as its last thread exits. ") +
-           (access.record.agent() == Agent::bulk_store
-                ? "End the kernel with `cp.async.bulk.commit_group` and `cp.async.bulk.wait_group.read 0` in "
-                  "the thread that issued the copy."
-                : "End the kernel with cluster.sync(), so that no block leaves while its memory is still in "
-                  "use.")});
+       {note_on_use(bytes, access,
+                    is_own ? ", and its block exits without waiting for that"
+                           : fmt::format(" in {}, which does not wait for that before it exits",
+                                         block_name(bytes.region->owner, access.work->grid)))},
+       std::string("A block's shared memory is given to another as soon as its last thread exits. ") + cure});
 }
 
 }  // namespace warpschool::sim

@@ -17,9 +17,10 @@ struct AgentAccess {
 
 /// The place that a race is about.
 struct RacingBytes {
-  const Region& region;  ///< What holds it.
-  uint64_t offset;       ///< Where in that.
-  size_t width;          ///< Of a thread's access to it; 0 if there is none.
+  const Region* region;      ///< What holds it.
+  uint64_t offset;           ///< Where in that.
+  size_t width;              ///< Of a thread's access to it; 0 if there is none.
+  bool is_mbarrier = false;  ///< Whether the access is an operation on one.
 };
 
 /// A checker that can report those races.
@@ -46,6 +47,8 @@ class AsyncReporter : public Checker {
  private:
   [[nodiscard]] std::string place_of(const RacingBytes& bytes) const;
   [[nodiscard]] report::Note note_on(const AgentAccess& access, const std::string& remark = "") const;
+  [[nodiscard]] report::Note note_on_use(const RacingBytes& bytes, const AgentAccess& access,
+                                         const std::string& remark) const;
   void report_race(const RacingBytes& bytes, const AgentAccess& earlier, const AgentAccess& later,
                    const report::Finding& finding);
 };

@@ -43,9 +43,10 @@ struct AsyncRaces::Visit {
   const Region& region;
   RegionShadow& shadow;
   AsyncRecord fresh;            ///< For a thread's access too.
-  size_t width;                 ///< Of a thread's access; 0 for any other.
+  size_t width;                 ///< Of a thread's access or an mbarrier; 0 for any other.
   bool is_strong;               ///< It may overlap with an asynchronous reduction.
   Time horizon;                 ///< All from before this comes before the access.
+  bool is_on_mbarrier = false;  ///< See Ordering.
   uint64_t last_operation = 0;  ///< The record that was checked last. Its neighbours are mostly the same.
   uint64_t last_thread = 0;     ///< Likewise.
 
@@ -72,9 +73,10 @@ bool AsyncRaces::finds_race(const Access& access) {
   Visit visit{region,
               shadow_of(region),
               {},
-              is_async ? 0 : access.width,
+              is_async && !access.ordering.is_on_mbarrier ? 0 : access.width,
               access.action == Action::atomic || access.ordering.scope != Scope::none,
-              threads_.async_horizon(region)};
+              threads_.async_horizon(region),
+              access.ordering.is_on_mbarrier};
   if (is_async && !visit.shadow.async) visit.shadow.async = std::make_unique<AsyncShadow>(region.size);
   const bool may_outlive_owner =
       is_shared && ((threads_.has_clusters() && region.owner != access.place.block) ||
@@ -180,7 +182,7 @@ void AsyncRaces::check_operation(const Visit& visit, uint64_t offset, AsyncRecor
     return;
   }
   has_found_ = true;
-  report_unordered({visit.region, offset, visit.width}, earlier, side_of(visit.fresh),
+  report_unordered({&visit.region, offset, visit.width}, earlier, side_of(visit.fresh),
                    is_of_this_work ? order.progress_of(operation) : GroupProgress{});
 }
 
@@ -193,33 +195,36 @@ void AsyncRaces::check_thread(const Visit& visit, uint64_t offset, AccessRecord 
                               : threads_.precedes(old.time(), old.thread(), visit.fresh.thread());
   if (!is_ordered) {
     has_found_ = true;
-    report_unordered({visit.region, offset, 0}, earlier, side_of(visit.fresh), {});
+    report_unordered({&visit.region, offset, 0}, earlier, side_of(visit.fresh), {});
   } else if (old.writes()) {
     check_proxy(visit, offset, earlier);
   }
 }
 
 void AsyncRaces::check_proxy(const Visit& visit, uint64_t offset, const AgentAccess& write) {
-  if (!is_in_async_proxy(visit.fresh.agent()) || write.work != &threads_.work()) return;
+  // NVIDIA's own libraries put no proxy fence after an mbarrier's initialisation.
+  if (!is_in_async_proxy(visit.fresh.agent()) || visit.is_on_mbarrier || write.work != &threads_.work())
+    return;
   bool& has_reported = visit.fresh.action() == Action::store ? has_warned_ : has_found_;
   if (has_reported || order.is_fenced(operation_of(write, visit.region),
                                       visit.region.label.space == Space::shared, visit.fresh.thread()))
     return;
   has_reported = true;
-  report_no_proxy_fence({visit.region, offset, 0}, write, side_of(visit.fresh));
+  report_no_proxy_fence({&visit.region, offset, 0}, write, side_of(visit.fresh));
 }
 
 void AsyncRaces::check_lifetime(const Visit& visit, uint64_t offset) {
   const uint64_t owner = visit.region.owner;
   const AsyncRecord fresh = visit.fresh;
-  const bool is_first = uses_[owner]
-                            .insert_or_assign({threads_.block(), fresh.thread(), fresh.agent()},
-                                              Use{&visit.region, offset, visit.width, fresh})
-                            .second;
+  const RacingBytes bytes{&visit.region, offset, visit.width, visit.is_on_mbarrier};
+  const bool is_first =
+      uses_[owner]
+          .insert_or_assign({threads_.block(), fresh.thread(), fresh.agent()}, Use{bytes, fresh})
+          .second;
   if (has_found_ || !is_first || owner == threads_.block() || threads_.knows_start_of(owner, fresh.thread()))
     return;
   has_found_ = true;
-  report_before_start({visit.region, offset, visit.width}, side_of(fresh));
+  report_before_start(bytes, side_of(fresh));
 }
 
 void AsyncRaces::end_block(uint64_t block, bool checks) {
@@ -228,9 +233,9 @@ void AsyncRaces::end_block(uint64_t block, bool checks) {
   if (uses.empty() || !checks) return;
   for (const auto& [user, use] : uses.mapped()) {
     const AgentAccess access = side_of(use.record);
-    if (has_found_ || order.precedes_exit(operation_of(access, *use.region))) continue;
+    if (has_found_ || order.precedes_exit(operation_of(access, *use.bytes.region))) continue;
     has_found_ = true;
-    report_after_exit({*use.region, use.offset, use.width}, access);
+    report_after_exit(use.bytes, access);
   }
 }
 

@@ -36,9 +36,7 @@ class AsyncRaces : public AsyncReporter {
 
   /// The last use of a block's shared memory by one agent of one thread.
   struct Use {
-    const Region* region;
-    uint64_t offset;
-    size_t width;
+    RacingBytes bytes;
     AsyncRecord record;
   };
 

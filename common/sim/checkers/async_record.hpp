@@ -27,8 +27,11 @@ struct AsyncRecord {
   [[nodiscard]] Agent agent() const { return static_cast<Agent>(bits >> agent_shift & 7); }
   /// Where it was issued.
   [[nodiscard]] LineId line() const { return (bits >> line_shift) % (1 << line_id_bits); }
-  /// Whether both are of one thread, agent and action.
-  [[nodiscard]] bool is_like(AsyncRecord other) const { return (bits ^ other.bits) % (1 << line_shift) == 0; }
+  /// Whether both have one agent and action, and are of one thread; or for a `wgmma`, of one warpgroup.
+  [[nodiscard]] bool is_like(AsyncRecord other) const {
+    constexpr uint64_t warpgroup_threads = 128;
+    return (bits ^ other.bits) % (1 << line_shift) < (agent() == Agent::wgmma ? warpgroup_threads : 1);
+  }
 
   uint64_t bits;  ///< All of those.
 

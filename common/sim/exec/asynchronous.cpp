@@ -51,7 +51,7 @@ void AsyncOperation::touch(const Bytes& bytes, Action action) const {
 }
 
 void AsyncOperation::complete_tx(uint64_t mbarrier, uint32_t bytes) const {
-  MbarrierUse use(step_, lane_bit(lane_), mbarrier, MbarrierUse::Reach::cluster);
+  MbarrierUse use(step_, lane_bit(lane_), mbarrier, MbarrierUse::Reach::cluster, agent_);
   step_.executor.device().announce(&Observer::on_complete_tx, step_.place(), agent_, use.object(), bytes);
   use.complete_bytes(bytes, true);
 }

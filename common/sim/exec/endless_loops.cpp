@@ -32,7 +32,7 @@ void visit_state(const Device& device, const std::deque<Block>& blocks, const st
     for (const Region& local : frame.locals) memory(local, warp_size);
   }
   for (const Block& block : blocks) {
-    value(std::array<int, 3>{block.has_read_flag, block.arrived, block.arrived_true});
+    value(std::array<int, 4>{block.has_read_flag, block.has_ended_phase, block.arrived, block.arrived_true});
     value(block.named_barriers);
     for (const Region& shared : block.shared) memory(shared, 1);
     for (const Warp& warp : block.warps) {

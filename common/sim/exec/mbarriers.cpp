@@ -17,8 +17,8 @@ constexpr int64_t largest_count = (1 << count_bits) - 1;
 uint64_t bits_of_mbarrier(const Mbarrier& barrier) {
   const uint64_t bytes =
       static_cast<uint64_t>(barrier.expected_bytes - barrier.arrived_bytes) % (2 << count_bits);
-  return barrier.phase << 63 | uint64_t{1} << 62 | bytes << 2 * count_bits |
-         barrier.expected_arrivals << count_bits | barrier.pending_arrivals;
+  return barrier.phase << 63 | uint64_t{1} << 62 | uint64_t{barrier.hides_last_phase} << 61 |
+         bytes << 2 * count_bits | barrier.expected_arrivals << count_bits | barrier.pending_arrivals;
 }
 
 /// Of the mbarriers that threads wait for in vain, one that has nearly completed is the likeliest cause.
@@ -28,7 +28,7 @@ int nearness_to_end(const Mbarrier& barrier) {
 
 }  // namespace
 
-MbarrierUse::MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach reach)
+MbarrierUse::MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach reach, Agent agent)
     : step_(step),
       lane_(first_lane(lanes)),
       bytes_(find_bytes(step, lane_, address, sizeof(uint64_t), sizeof(uint64_t), Action::store)),
@@ -49,7 +49,11 @@ MbarrierUse::MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach rea
                          *bytes_.region,
                          offsets,
                          lanes,
-                         bytes_.size});
+                         bytes_.size,
+                         false,
+                         false,
+                         false,
+                         agent});
   if (reach == Reach::fresh) return;
 
   const auto found = owner_->mbarriers.find(address_);
@@ -134,6 +138,7 @@ MbarrierUse::Test MbarrierUse::test(bool parity) {
   if (parity == (barrier_->phase % 2 != 0)) return barrier_->hides_last_phase ? Test::stale : Test::pending;
   if (!std::exchange(barrier_->hides_last_phase, false)) return Test::ended;
   owner_->has_ended_phase = true;
+  settle();
   return Test::pending;
 }
 

@@ -18,8 +18,8 @@ class MbarrierUse {
     fresh,      ///< In its own, and it need not have been initialised.
   };
 
-  /// Finds the mbarrier at a generic address, and announces the access.
-  MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach reach);
+  /// Finds the mbarrier at a generic address, and announces the access by the threads or their operation.
+  MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach reach, Agent agent = Agent::thread);
 
   /// What the observers call it.
   [[nodiscard]] SyncObject object() const { return {SyncObject::first_mbarrier + address_, owner_->number}; }

@@ -47,7 +47,10 @@ void HappensBefore::run_block(uint64_t block) {
 void HappensBefore::end_block(uint64_t block) { blocks_.erase(block); }
 
 std::pair<const Work*, uint64_t> HappensBefore::runner_at(Time time) const {
-  const auto after = std::partition_point(turns_.begin(), turns_.end(),
+  constexpr size_t recent =
+      16;  // The blocks of a cluster take many turns, and mostly ask about the last few.
+  const bool is_recent = turns_.size() > recent && turns_[turns_.size() - recent].began <= time;
+  const auto after = std::partition_point(is_recent ? turns_.end() - recent : turns_.begin(), turns_.end(),
                                           [&](const Turn& turn) { return turn.began <= time; });
   return {std::prev(after)->work, std::prev(after)->block};
 }

@@ -36,8 +36,9 @@ std::optional<VectorClocks::Epoch> VectorClocks::find(Clock clock, const Operati
   const Time time = operation.time;
   if (nodes_[clock].newest <= time) return std::nullopt;
   Search& search = search_of(clock);
+  if (search.last_answer.covers(operation)) return search.last_answer;
   for (auto [entry, last] = search.epochs.equal_range(operation.block); entry != last; ++entry) {
-    if (entry->second.covers(operation)) return entry->second;
+    if (entry->second.covers(operation)) return search.last_answer = entry->second;
   }
 
   // A part is neither newer than its whole nor made after it, so all copies of a node surface together.
@@ -49,7 +50,7 @@ std::optional<VectorClocks::Epoch> VectorClocks::find(Clock clock, const Operati
       if (part != empty) search.frontier.emplace(nodes_[part].newest, part);
     }
     if (node.epoch.before != 0) search.epochs.emplace(node.epoch.block, node.epoch);
-    if (node.epoch.covers(operation)) return node.epoch;
+    if (node.epoch.covers(operation)) return search.last_answer = node.epoch;
   }
   return std::nullopt;
 }

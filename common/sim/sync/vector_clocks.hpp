@@ -98,6 +98,7 @@ class VectorClocks {
     Clock clock = empty;
     std::priority_queue<std::pair<Time, Clock>> frontier;
     std::unordered_multimap<uint64_t, Epoch> epochs;  ///< Those found so far, by block.
+    Epoch last_answer;  ///< Neighbouring cells mostly ask about the same threads.
   };
 
   Search& search_of(Clock clock);

@@ -185,6 +185,59 @@ SCENARIO(all_threads_arrive, "barrier-divergence") { run_exchange({.arrivers = t
 SCENARIO(tries_once, "data-race") { run_exchange({.rounds = 1, .loops = false}); }
 SCENARIO(keeps_the_parity, "data-race") { run_exchange({.flips_parity = false}); }
 
+enum class RingFlaw { none, no_warp_sync, no_tail, load_past_the_end };
+
+// clang-format off
+/// CUTLASS's pipeline. In each block, warp 1 sends half of every row to both, and two lanes of warp 0 release the stage.
+__global__ void __cluster_dims__(2) share_rows(const int* input, int* output, int rows, RingFlaw flaw) {
+  __shared__ alignas(16) int stages[2][threads];
+  __shared__ unsigned long long barriers[2][2];
+  const int t = threadIdx.x;
+  const unsigned full = shared_address(barriers[0]);
+  const unsigned empty = shared_address(barriers[1]);
+  if (t < 4) asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(full + 8 * t), "r"(1 + t / 2) : "memory");
+  sync_cluster();
+  const auto wait = [](unsigned barriers_start, int row, int lap) {
+    while (!try_wait(barriers_start + row % 2 * 8, (row / 2 + lap) % 2)) {}
+  };
+  const int half = __clusterRelativeBlockRank() * threads / 2;
+  for (int row = 0; t == threads && row < rows + (flaw == RingFlaw::no_tail ? 0 : 2); ++row) {
+    wait(empty, row, 1);
+    if (row >= rows + (flaw == RingFlaw::load_past_the_end ? 1 : 0)) continue;
+    const unsigned barrier = full + row % 2 * 8;
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 128;" ::"r"(barrier) : "memory");
+    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"  // blame: one_lane_releases_for_all load_past_the_end
+                 " [%0], [%1], 64, [%2], 3;" ::"r"(shared_address(&stages[row % 2][half])), "l"(input + half), "r"(barrier) : "memory");
+  }
+  if (t >= threads) return;
+  int sum = 0;
+  for (int row = 0; row < rows; ++row) {
+    wait(full, row, 0);
+    sum += stages[row % 2][t];  // blame: one_lane_releases_for_all
+    if (flaw != RingFlaw::no_warp_sync) __syncwarp();
+    const unsigned its_empty = shared_address(in_block(&barriers[1][row % 2], t));
+    if (t < 2) asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(its_empty) : "memory");  // blame: producer_leaves_early
+  }
+  output[blockIdx.x * threads + t] = sum;
+}
+// clang-format on
+
+int* run_ring(int rows, RingFlaw flaw) {
+  int* output = unwritten(4 * threads);
+  share_rows<<<4, 2 * threads>>>(filled(threads, 3), output, rows, flaw);
+  return output;
+}
+
+SCENARIO(multicast_ring, "pass") {
+  for (const int rows : {1, 7})
+    EXPECT(on_host(run_ring(rows, RingFlaw::none), 4 * threads) == std::vector(4 * threads, 3 * rows));
+}
+SCENARIO(one_lane_releases_for_all, "data-race") { run_ring(3, RingFlaw::no_warp_sync); }
+// says: may have exited
+SCENARIO(producer_leaves_early, "data-race") { run_ring(1, RingFlaw::no_tail); }
+// says: may have exited
+SCENARIO(load_past_the_end, "data-race") { run_ring(1, RingFlaw::load_past_the_end); }
+
 __global__ void produce(int* values) {
   cudaTriggerProgrammaticLaunchCompletion();
   values[threadIdx.x] = threadIdx.x;  // blame: dependent_does_not_wait
