@@ -137,7 +137,7 @@ std::string advice_for(const RaceDetails& race) {
 }  // namespace
 
 const char* how_to_order(const Work& earlier, const Work& later) {
-  if (earlier.number == later.primary) {
+  if (later.primary != 0 && earlier.number == later.primary) {
     return "A programmatic dependent launch may start before the kernel ahead of it has ended, and sees that "
            "one's stores only after cudaGridDependencySynchronize(). Call that before the first access to "
            "what they share.";
