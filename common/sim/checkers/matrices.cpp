@@ -53,6 +53,13 @@ class Matrices : public Checker {
                         "in a column-major matrix, and each must start at a multiple of {} bytes. Pad them "
                         "to a multiple of {} elements, or copy the tile to shared memory that is so padded.",
                         fault.alignment, elements)};
+      case MatrixFault::Reason::wrong_space:
+        return {
+            Kind::bad_pointer, fmt::format("{} cannot reach {}", fault.operation, name_of(memory)),
+            at("gives the address of " + element),
+            "`ldmatrix` and `stmatrix` work only on shared memory, and `wmma` on shared or global memory, "
+            "since each lane gets elements that the whole warp must see. Keep the tile in a __shared__ "
+            "array."};
       default:
         return {
             Kind::warp_mask, fmt::format("the lanes of a warp give {} different matrices", fault.operation),

@@ -23,6 +23,7 @@ constexpr int tile_row_bytes = 16;
   step.executor.device().announce(&Observer::on_matrix_fault,
                                   MatrixFault{reason, Actor::in(step.place(), lane), step.instruction->name,
                                               region, address, alignment, element_bits, stride});
+  if (reason == MatrixFault::Reason::wrong_space) throw KernelFault{KernelFault::Kind::illegal_address};
   throw KernelFault{reason == MatrixFault::Reason::lanes_disagree ? KernelFault::Kind::failure
                                                                   : KernelFault::Kind::misaligned_address};
 }
@@ -41,6 +42,8 @@ void access_elements(Step& step, WarpMatrix& matrix, int count, const PerLane<in
   uint64_t* const elements = matrix.elements().data();
   for (Accesses accesses(step, action, width); accesses.next();) {
     Region& region = *accesses.region;
+    if (region.label.space == Space::local)
+      stop_at_matrix(step, MatrixFault::Reason::wrong_space, first_lane(accesses.lanes), step.in(0), 1, bits);
     for_each_lane(accesses.lanes, [&](int lane) {
       const size_t offset = accesses.offsets[lane];
       std::array<uint8_t, tile_row_bytes + sizeof(uint64_t)>
@@ -95,6 +98,11 @@ void move_tiles(Step& step) {
   if (misaligned != 0)
     stop_at_matrix(step, MatrixFault::Reason::misaligned_row, first_lane(misaligned), base, tile_row_bytes,
                    16);
+
+  const LaneMask elsewhere = lanes_where([&](int lane) { return !is_shared_pointer(base.bits[lane]); });
+  if (const LaneMask wrong = step.lanes & ~base.undefined & elsewhere;
+      instruction.space != Space::shared && wrong != 0)
+    stop_at_matrix(step, MatrixFault::Reason::wrong_space, first_lane(wrong), base, tile_row_bytes, 16);
 
   const bool transposes = instruction.variant == by_columns;
   PerLane<int> firsts;

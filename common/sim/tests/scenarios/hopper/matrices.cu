@@ -146,6 +146,34 @@ SCENARIO(odd_pitch, "misaligned") { transpose_tile<<<1, 32>>>(filled<unsigned>(3
 SCENARIO(rows_past_end, "out-of-bounds") { transpose_tile<<<1, 32>>>(filled<unsigned>(32), 32, true); }
 SCENARIO(no_warp_sync, "data-race") { transpose_tile<<<1, 32>>>(filled<unsigned>(32), 24, false); }
 
+__global__ void load_through_generic_address(unsigned* pairs, bool is_staged) {
+  __shared__ __align__(16) unsigned staged[32];
+  staged[threadIdx.x] = pairs[threadIdx.x];
+  __syncwarp();
+  const unsigned* row = (is_staged ? staged : pairs) + threadIdx.x % 8 * 4;
+  asm volatile(  // blame: rows_in_global_memory
+      "ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];"
+      : "=r"(pairs[32 + threadIdx.x])
+      : "l"(row)
+      : "memory");
+}
+SCENARIO(rows_in_global_memory, "bad-pointer") {
+  load_through_generic_address<<<1, 32>>>(filled<unsigned>(64), false);
+}
+SCENARIO(rows_in_shared_memory, "pass") {
+  load_through_generic_address<<<1, 32>>>(filled<unsigned>(64), true);
+}
+
+__global__ void load_own_array(float* c, int n) {
+  __align__(32) float own[256];
+  for (int i = 0; i < n; ++i) own[i] = i;
+  const float* tile = n > 0 ? own : c;
+  Accumulator sum;
+  wmma::load_matrix_sync(sum, tile, 16, wmma::mem_row_major);  // blame: matrix_in_local_memory
+  wmma::store_matrix_sync(c, sum, 16, wmma::mem_row_major);
+}
+SCENARIO(matrix_in_local_memory, "bad-pointer") { load_own_array<<<1, 32>>>(filled<float>(256), 256); }
+
 __global__ void read_after_discard(int* values, int from) {
   asm volatile("applypriority.global.L2::evict_normal [%0], 128;" ::"l"(values));
   asm volatile("discard.global.L2 [%0], 128;" ::"l"(values) : "memory");
