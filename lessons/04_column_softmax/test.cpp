@@ -84,6 +84,7 @@ TEST_CASE("every shape, with columns where exp overflows and underflows") {
   const Shape shapes[] = {
       {2, 3}, {1, 33}, {33, 1}, {4, 31}, {31, 4}, {3, 257}, {257, 3}, {33, 64}, {65, 33}, {9, 301},
       {67, 521}, {5, 1031}, {1031, 5}, {151, 2003},  // A side that no single block covers; over 300,000 values.
+      {2053, 19},                         // Columns that outgrow a block's registers, in a whole strip.
       {2'100'001, 1}, {1, 10'000'000},    // More than 65535 blocks of 32, and the most that the lesson promises.
   };
   // clang-format on
