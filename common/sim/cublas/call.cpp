@@ -114,7 +114,7 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
   return library_call(__func__, [&](const Actor& call) {
     hand_back<cublasHandle_t>(handle, nullptr);
     *handle = library().contexts.add({});
-    library().leaks.add(reinterpret_cast<uint64_t>(*handle), call.line);
+    library().leaks.add(reinterpret_cast<uint64_t>(*handle), call.line, handle);
   });
 }
 

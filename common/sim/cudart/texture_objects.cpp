@@ -130,14 +130,15 @@ Sampler sampler_of(const cudaTextureDesc& wanted, const std::vector<Image>& leve
   return sampler;
 }
 
-uint64_t add_object(const Actor& call, TextureObject object, const ObjectTable::Description& description) {
+void add_object(const Actor& call, unsigned long long* result, TextureObject object,
+                const ObjectTable::Description& description) {
   ObjectTable& table = object_table();
   const uint64_t handle = ++table.last_handle;
   object.created_at = call.line;
   table.descriptions[handle] = description;
-  table.leaks(object.is_surface).add(handle, call.line);
+  table.leaks(object.is_surface).add(handle, call.line, result);
   runtime().device.textures[handle] = std::move(object);
-  return handle;
+  *result = handle;
 }
 
 /// As on a GPU, this does not wait for the device, and it accepts any number.
@@ -177,7 +178,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
       throw Failure{cudaErrorInvalidResourceHandle, "the pointer to the cudaTextureDesc is null"};
     if (view != nullptr) throw Unsupported("textures with a resource view");
     const std::vector<Image> levels = levels_of(*resource);
-    *texture = add_object(call, {levels, sampler_of(*wanted, levels)}, {*resource, *wanted});
+    add_object(call, texture, {levels, sampler_of(*wanted, levels)}, {*resource, *wanted});
   });
 }
 
@@ -196,7 +197,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
            {{diagnostics.locate(call.line), "the array lacks the flag cudaArraySurfaceLoadStore"}},
            "Current GPUs let this pass, but CUDA asks for the flag. Pass it when the array is allocated."});
     }
-    *surface = add_object(call, {.levels = {array.image}, .is_surface = true}, {*resource});
+    add_object(call, surface, {.levels = {array.image}, .is_surface = true}, {*resource});
   });
 }
 

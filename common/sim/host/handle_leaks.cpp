@@ -24,18 +24,18 @@ void HandleLeaks::on_call_end() {
   growing_repeats_ = is_repeat_ && live_.size() > live_before_call_ ? growing_repeats_ + 1 : 0;
   if (growing_repeats_ < 2) return;
   diagnostics.add(describe("each call leaks " + counted(live_.size() - live_before_call_, noun_),
-                           live_.rbegin()->second, "the one that is made here is never destroyed"));
+                           live_.rbegin()->second.first, "the one that is made here is never destroyed"));
 }
 
 void HandleLeaks::on_exit() {
   constexpr size_t fewest_leaked = 4;  // A helper function may well make one for each of red, green and blue.
   if (is_under_test_ || live_.size() < fewest_leaked) return;
   // A LineId of the host's stands for a whole stack of calls, so one that recurs lies in a loop.
-  std::map<LineId, size_t> counts;
-  for (const auto& [handle, line] : live_) ++counts[line];
-  for (const auto& [line, count] : counts) {
+  std::map<Maker, size_t> counts;
+  for (const auto& [handle, maker] : live_) ++counts[maker];
+  for (const auto& [maker, count] : counts) {
     if (count < fewest_leaked) continue;
-    diagnostics.warn(describe(fmt::format("a loop leaks {}s", noun_), line,
+    diagnostics.warn(describe(fmt::format("a loop leaks {}s", noun_), maker.first,
                               fmt::format("{} that are made here are never destroyed", count)));
   }
 }

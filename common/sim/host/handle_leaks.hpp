@@ -18,8 +18,9 @@ class HandleLeaks : public Checker {
   /// @param destructor The call that destroys one.
   HandleLeaks(const char* noun, const char* destructor);
 
-  /// A line of the program has made an object.
-  void add(uint64_t handle, LineId line) { live_[handle] = line; }
+  /// A line of the program has made an object. If `variable` says where its handle went, a loop that fills an
+  /// array of handles is not taken for one that overwrites the same variable.
+  void add(uint64_t handle, LineId line, const void* variable = nullptr) { live_[handle] = {line, variable}; }
 
   /// The program has destroyed it.
   void remove(uint64_t handle) { live_.erase(handle); }
@@ -29,11 +30,13 @@ class HandleLeaks : public Checker {
   void on_exit() override;
 
  private:
+  using Maker = std::pair<LineId, const void*>;  ///< The line, and the variable.
+
   [[nodiscard]] report::Finding describe(std::string title, LineId line, std::string remark) const;
 
   const char* noun_;
   const char* destructor_;
-  std::map<uint64_t, LineId> live_;  ///< Handles count up, so the last is the newest.
+  std::map<uint64_t, Maker> live_;  ///< Handles count up, so the last is the newest.
   bool is_under_test_;
   bool is_repeat_ = false;
   size_t live_before_call_ = 0;

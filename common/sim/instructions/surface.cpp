@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/instructions/texture_access.hpp"
+#include "sim/ptx/phrases.hpp"
 
 namespace warpschool::sim {
 namespace {

@@ -2,6 +2,7 @@
 /// `tex`, `tld4` and `txq`: fetches from a texture, and questions about its size.
 #include "sim/instructions/texture_access.hpp"
 #include "sim/instructions/texture_filtering.hpp"
+#include "sim/ptx/phrases.hpp"
 
 namespace warpschool::sim {
 namespace {

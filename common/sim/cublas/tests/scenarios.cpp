@@ -185,6 +185,10 @@ SCENARIO(destroyed_stream, "api-error") {
 SCENARIO(handle_in_a_loop, "warning:leak") {
   for (int i = 0; i < 4; ++i) new_handle();
 }
+SCENARIO(array_of_handles, "pass") {
+  cublasHandle_t handles[4];
+  for (cublasHandle_t& handle : handles) cublasCreate(&handle);
+}
 SCENARIO(handle_destroyed_in_a_loop, "pass") {
   for (int i = 0; i < 4; ++i) cublasDestroy(new_handle());
 }
