@@ -73,9 +73,9 @@ __global__ void sample(cudaTextureObject_t texture, float* out) {
 }
 SCENARIO(texture_fetch, "unsupported") { sample<<<1, 1>>>(1, filled<float>(1)); }
 SCENARIO(texture_never_fetched, "pass") { sample<<<1, 1>>>(0, filled<float>(1)); }
-SCENARIO(graphs, "unsupported") {
-  cudaGraph_t graph = nullptr;
-  cudaGraphCreate(&graph, 0);  // blame: graphs
+SCENARIO(other_process, "unsupported") {
+  cudaIpcMemHandle_t handle;
+  cudaIpcGetMemHandle(&handle, filled(1));  // blame: other_process
 }
 
 SCENARIO(host_assert, "assert") {
