@@ -23,6 +23,12 @@ bool calls_cas(const Statement& statement) {
          });
 }
 
+/// Whether an operand is a place such as `[%SP+8]`, where a debug build keeps a variable whose address is
+/// taken.
+bool is_on_stack(const Operand& address) {
+  return address.items.size() == 1 && address.items[0].name == "%SP";
+}
+
 /// Where the values of a function's registers come from.
 class DataFlow {
  public:
@@ -30,6 +36,8 @@ class DataFlow {
     for (size_t at = 0; at < statements.size(); ++at) {
       const Statement& statement = statements[at];
       if (statement.operands.empty()) continue;
+      if (statement.opcode == "st" && is_on_stack(statement.operands[0]))
+        stacked_[statement.operands[0].items[0].bits].push_back(statement.operands.back());
       if (statement.operands[0].form == Operand::Form::name)
         writers_[statement.operands[0].name].push_back(at);
       if (statement.operands[0].form != Operand::Form::group) continue;
@@ -46,8 +54,9 @@ class DataFlow {
     return arguments;
   }
 
-  /// The loads from memory whose values an operand may have been computed from.
-  [[nodiscard]] std::set<size_t> loads_behind(const Operand& value) const {
+  /// The loads from memory whose values an operand may have been computed from, by way of registers and,
+  /// if asked, of variables on the stack.
+  [[nodiscard]] std::set<size_t> loads_behind(const Operand& value, bool through_stack) const {
     std::set<size_t> loads;
     std::set<size_t> seen;
     for (std::vector<Operand> pending{value}; !pending.empty();) {
@@ -60,6 +69,10 @@ class DataFlow {
         std::vector<Operand> inputs(writer.operands.begin() + 1, writer.operands.end());
         if (writer.opcode == "ld" && !has_modifier(writer, "param")) {
           loads.insert(at);
+          if (!through_stack || !is_on_stack(writer.operands.back())) continue;
+          if (const auto stored = stacked_.find(writer.operands.back().items[0].bits);
+              stored != stacked_.end())
+            pending.insert(pending.end(), stored->second.begin(), stored->second.end());
           continue;
         }
         if (writer.opcode == "ld")
@@ -121,6 +134,7 @@ class DataFlow {
 
   const std::vector<Statement>& statements_;
   std::unordered_map<std::string, std::vector<size_t>> writers_;
+  std::unordered_map<uint64_t, std::vector<Operand>> stacked_;  ///< What is stored at each offset from %SP.
 };
 
 /// The `%rd1+8` of `[%rd1+8]`.
@@ -132,8 +146,8 @@ const Operand& inside_brackets(const Operand& address) {
 
 void mark_read_modify_writes(const std::vector<Statement>& statements, std::vector<Instruction>& code) {
   std::optional<DataFlow> flow;  // Few functions need one.
-  const auto loads_written_back = [&](const Operand& address, const Operand& value) {
-    std::set<size_t> loads = flow->loads_behind(value);
+  const auto loads_written_back = [&](const Operand& address, const Operand& value, bool is_cas) {
+    std::set<size_t> loads = flow->loads_behind(value, is_cas);
     std::erase_if(loads, [&](size_t load) {
       return !flow->are_same(inside_brackets(statements[load].operands.back()), inside_brackets(address));
     });
@@ -151,7 +165,7 @@ void mark_read_modify_writes(const std::vector<Statement>& statements, std::vect
     std::vector<Operand> operands = statement.opcode == "call" ? flow->arguments_of(at) : statement.operands;
     if (statement.opcode == "atom" && !operands.empty()) operands.erase(operands.begin());
     if (operands.size() < 2) continue;
-    for (const size_t load : loads_written_back(operands[0], operands[1])) {
+    for (const size_t load : loads_written_back(operands[0], operands[1], is_cas)) {
       (is_cas ? code[load].ordering.starts_cas_loop : code[at].ordering.is_update) = true;
     }
   }

@@ -120,6 +120,18 @@ __global__ void maximum_by_cas(float* maxima) {
 }
 SCENARIO(cas_loop_on_an_element, "pass") { maximum_by_cas<<<4, 3>>>(filled<float>(3)); }
 
+/// Like atomicAdd for a pair of bfloat16 before Hopper, it takes the address of `assumed`.
+__global__ void add_pair_by_cas(unsigned* pair) {
+  unsigned seen = *pair;
+  unsigned assumed = 0;
+  do {
+    assumed = seen;
+    const ushort2 parts = *reinterpret_cast<ushort2*>(&assumed);
+    seen = atomicCAS(pair, assumed, (parts.x + 1) | (parts.y + 2) << 16);
+  } while (seen != assumed);
+}
+SCENARIO(cas_loop_through_the_stack, "pass") { add_pair_by_cas<<<2, 8>>>(filled<unsigned>(1)); }
+
 __global__ void use_plain_load_beside_cas(int* count, int* out) {
   atomicCAS(count, static_cast<int>(blockIdx.x), 1);  // blame: plain_load_beside_a_cas
   out[blockIdx.x] = *count;                           // blame: plain_load_beside_a_cas
