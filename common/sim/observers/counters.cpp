@@ -2,6 +2,7 @@
 /// Counts what each line of each launch does, as NVIDIA's profiler would. It finds no faults, and runs only
 /// when WARPSIM_COUNTERS is set.
 #include <unordered_map>
+#include <utility>
 
 #include "report/journal.hpp"
 #include "sim/checkers/checker.hpp"
@@ -88,6 +89,8 @@ class SectorSet {
 struct WarpCounts {
   uint64_t instructions = 0;
   LoadBatch batch;
+  bool is_copying =
+      false;  ///< Whether it has issued a `cp.async` since it last waited. Those are a batch too.
 };
 
 /// What is kept while a launch runs.
@@ -176,10 +179,13 @@ class LineCounters : public Checker {
     if (kind == GroupKind::cp_async) counts_.copies[place.block].commit(place, lanes);
   }
   void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override {
-    if (kind == GroupKind::cp_async) counts_.copies[place.block].wait_for_groups(place, lanes, pending);
+    if (kind != GroupKind::cp_async) return;
+    counts_.copies[place.block].wait_for_groups(place, lanes, pending);
+    warp_at(place).is_copying = false;
   }
   void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject mbarrier) override {
     counts_.copies[mbarrier.block].track(place, lanes, mbarrier);
+    warp_at(place).is_copying = false;
   }
   void on_complete_tx(const Place& place, Agent agent, SyncObject mbarrier, uint32_t bytes) override {
     if (agent != Agent::bulk_load) return;
@@ -224,7 +230,10 @@ class LineCounters : public Checker {
     if (access.region.label.space != Space::shared) {
       if (access.action != Action::store) counts_.launch.distinct_sectors += counts_.loaded.add(access);
       if (access.action != Action::load) counts_.launch.distinct_sectors += counts_.stored.add(access);
-      if (access.agent == Agent::cp_async) count_global(access, counters.global_loads);
+      if (access.agent != Agent::cp_async) return;
+      count_global(access, counters.global_loads);
+      if (!std::exchange(warp_at(access.place).is_copying, true))
+        counters.load_batches += std::popcount(access.lanes);
     } else if (access.agent == Agent::cp_async) {
       counters.async_copy_bytes += std::popcount(access.lanes) * access.width;
       counts_.copies[access.place.block].issue(access.place, access.lanes, access.width);
