@@ -132,16 +132,22 @@ MMA(m16n8k32, "f32.e4m3.e5m2.f32", e4m3, e5m2, f32, 4, 2, 4)
 MMA(m16n8k32, "f16.e5m2.e4m3.f16", e5m2, e4m3, f16, 4, 2, 2)
 MMA(m16n8k16, "f32.e5m2.e4m3.f32", e5m2, e4m3, f32, 2, 1, 4)
 MMA(m16n8k16, "f16.e4m3.e4m3.f16", e4m3, e4m3, f16, 2, 1, 2)
-PRODUCT(32, "mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32", f16, f16, f32, 8, 2, 2, 8)
-PRODUCT(32, "mma.sync.aligned.m8n8k4.col.row.f32.f16.f16.f32", f16, f16, f32, 8, 2, 2, 8)
-PRODUCT(32, "mma.sync.aligned.m8n8k4.row.row.f16.f16.f16.f16", f16, f16, f16, 4, 2, 2, 4)
-PRODUCT(32, "mma.sync.aligned.m8n8k4.col.col.f32.f16.f16.f16", f16, f16, f16, 8, 2, 2, 4)
 DOUBLE_MMA(m8n8k4, "", 1, 1, 2)
 DOUBLE_MMA(m8n8k4, ".rz", 1, 1, 2)
 DOUBLE_MMA(m16n8k4, "", 2, 1, 4)
 DOUBLE_MMA(m16n8k8, "", 4, 2, 4)
 DOUBLE_MMA(m16n8k16, "", 8, 4, 4)
 DOUBLE_MMA(m16n8k16, ".rp", 8, 4, 4)
+
+#define QUAD_PAIRS(layouts)                                                                     \
+  PRODUCT(32, "mma.sync.aligned.m8n8k4." layouts ".f32.f16.f16.f32", f16, f16, f32, 8, 2, 2, 8) \
+  PRODUCT(32, "mma.sync.aligned.m8n8k4." layouts ".f32.f16.f16.f16", f16, f16, f16, 8, 2, 2, 4) \
+  PRODUCT(32, "mma.sync.aligned.m8n8k4." layouts ".f16.f16.f16.f16", f16, f16, f16, 4, 2, 2, 4)
+
+QUAD_PAIRS("row.col")
+QUAD_PAIRS("row.row")
+QUAD_PAIRS("col.col")
+QUAD_PAIRS("col.row")
 
 #define INTEGER_TYPES(shape, bits, ...)                                      \
   INTEGER_MMA(shape, "s32.s" #bits ".s" #bits ".s32", __VA_ARGS__)           \
