@@ -48,12 +48,26 @@ Operand parse_number(Lexer& lexer) {
   return number;
 }
 
+/// Inline PTX may leave sums and products of integers to the assembler, as in `[%0 + 16 * 3]`.
+Operand parse_product(Lexer& lexer) {
+  Operand product = parse_number(lexer);
+  while (product.form == Operand::Form::integer && lexer.accept("*"))
+    product.bits *= parse_number(lexer).bits;
+  return product;
+}
+
 uint64_t parse_offset(Lexer& lexer) {
-  return lexer.accept("+") || lexer.peek() == "-" ? parse_number(lexer).bits : 0;
+  uint64_t sum = 0;
+  while (lexer.accept("+") || lexer.peek() == "-") sum += parse_product(lexer).bits;
+  return sum;
 }
 
 Operand parse_name_or_number(Lexer& lexer) {
-  if (at_number(lexer)) return parse_number(lexer);
+  if (at_number(lexer)) {
+    Operand number = parse_product(lexer);
+    if (number.form == Operand::Form::integer) number.bits += parse_offset(lexer);
+    return number;
+  }
   Operand operand;
   operand.negated = lexer.accept("!");
   operand.name = lexer.take_word();

@@ -76,6 +76,12 @@ TEST_CASE("a body's operands, scopes and positions are read") {
   CHECK(body.labels.at(body.statements[1].operands.at(0).name) == 3);
 }
 
+TEST_CASE("sums and products of integers are worked out") {
+  const Body body = parse_body("st.b32 [%rd1 + 16 * 3 - 4 + 2], 2 * 5 + 1;");
+  CHECK(body.statements.at(0).operands.at(0).items.at(0).bits == 46);
+  CHECK(body.statements.at(0).operands.at(1).bits == 11);
+}
+
 TEST_CASE("a position that says it is inlined into itself still has an end") {
   const Body body = parse_body(".loc 1 2 3, function_name f, inlined_at 1 2 3\n ret;");
   const int caller = body.positions.at(body.statements.at(0).position).inlined_at;
