@@ -99,15 +99,11 @@ const Region& managed_range(const void* pointer, size_t bytes) {
 }
 
 // Managed memory has only one home here, so advice on where to keep it is checked and changes nothing.
-cudaError_t accept_hint(const char* name, const void* pointer, size_t bytes, int device,
-                        cudaError_t for_bad_device, cudaStream_t stream = nullptr) {
-  return api(name, [&](const Actor&) {
-    stream_of(stream);
-    require(bytes != 0, "the range is empty");
-    managed_range(pointer, bytes);
-    if (device != 0 && device != cudaCpuDeviceId)
-      throw Failure{for_bad_device, "the simulator has only device 0"};
-  });
+void check_hint(const void* pointer, size_t bytes, int device, cudaError_t for_bad_device) {
+  require(bytes != 0, "the range is empty");
+  managed_range(pointer, bytes);
+  if (device != 0 && device != cudaCpuDeviceId)
+    throw Failure{for_bad_device, "the simulator has only device 0"};
 }
 
 /// These kinds of advice ignore the device that they are given.
@@ -272,13 +268,17 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, MemoryLocati
 #else
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, MemoryLocation to, cudaStream_t stream) {
 #endif
-  return accept_hint(__func__, pointer, bytes, device_of(to), cudaErrorInvalidDevice, stream);
+  return api(__func__, [&](const Actor&) {
+    check_not_capturing(stream_of(stream), "a graph has no node for a prefetch");
+    check_hint(pointer, bytes, device_of(to), cudaErrorInvalidDevice);
+  });
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
                           MemoryLocation location) {
-  return accept_hint(__func__, pointer, bytes, names_no_device(advice) ? 0 : device_of(location),
-                     cudaErrorInvalidValue);
+  return api(__func__, [&](const Actor&) {
+    check_hint(pointer, bytes, names_no_device(advice) ? 0 : device_of(location), cudaErrorInvalidValue);
+  });
 }
 
 }  // extern "C"

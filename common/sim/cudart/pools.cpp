@@ -87,7 +87,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* result, const cudaMemPoolProps* wan
     check_pool_properties(given(wanted));
     MemoryPool pool;
 #if CUDART_VERSION >= 12020
-    if (wanted->maxSize != 0) pool.largest = wanted->maxSize;
+    if (wanted->maxSize != 0) pool.largest = in_whole_pieces(std::min(wanted->maxSize, spec().memory_bytes));
 #endif
     *result = memory_pools().handles.add(pool);
     pool_leaks().add(reinterpret_cast<uint64_t>(*result), call.line);

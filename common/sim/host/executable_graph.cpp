@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/host/capture.hpp"
+#include "sim/host/transfer.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -88,7 +89,22 @@ class GraphLaunch {
     return {leaves.begin(), leaves.end()};
   }
 
+  /// The copies that the call must wait for, since they use pageable memory.
+  [[nodiscard]] const std::vector<WorkNumber>& blocking_copies() const { return blocking_copies_; }
+
  private:
+  /// As in a stream, a copy to pageable memory blocks the call, and one from it takes its bytes at once. But
+  /// those may yet come from an earlier copy, and then this one blocks too.
+  bool blocks(Copy& copy) const {
+    const auto is_pageable = [](Rows rows) {
+      return runtime().device.memory.find(rows.address()) == nullptr;
+    };
+    if (is_pageable(copy.to)) return true;
+    if (!is_pageable(copy.from)) return false;
+    if (blocking_copies_.empty()) stage_source(copy);
+    return !copy.staged;
+  }
+
   WorkNumber enqueue(const ExecutableNode& node, std::vector<WorkNumber> edges) {
     const NodeContent& content = node.content;
     if (content.type == cudaGraphNodeTypeGraph) edges = enqueue(node.child, edges);
@@ -111,13 +127,17 @@ class GraphLaunch {
     work.stream = continued != edges.end() ? branch_ends_.extract(*continued).mapped()
                                            : queue.streams().branch(stream_, branches_++);
     work.source = Source::graph;
+    auto* copy = std::get_if<Copy>(&operation);
+    const bool is_blocking = copy != nullptr && blocks(*copy);
     const WorkNumber number = queue.enqueue(work, std::move(operation), edges);
+    if (is_blocking) blocking_copies_.push_back(number);
     branch_ends_[number] = work.stream;
     return number;
   }
 
   size_t stream_;
   size_t branches_ = 0;
+  std::vector<WorkNumber> blocking_copies_;
   std::map<WorkNumber, size_t> branch_ends_;  ///< The stream of each branch, by its latest work.
 };
 
@@ -180,8 +200,9 @@ void launch_graph(ExecutableGraph& graph, const Work& work) {
     memory->set_allocated(false);
     start = queue.enqueue(work, Free{memory->address(), memory});
   }
-  graph.last_launch =
-      queue.enqueue(work, NoOperation{}, GraphLaunch(work.stream).enqueue(graph.nodes, {start}));
+  GraphLaunch launch(work.stream);
+  graph.last_launch = queue.enqueue(work, NoOperation{}, launch.enqueue(graph.nodes, {start}));
+  queue.wait_for(launch.blocking_copies());
 }
 
 }  // namespace warpschool::sim

@@ -10,8 +10,6 @@ namespace {
 /// A pool takes memory from the card in pieces of this size.
 constexpr uint64_t piece_bytes = uint64_t{32} << 20;
 
-uint64_t in_whole_pieces(uint64_t bytes) { return (bytes + piece_bytes - 1) / piece_bytes * piece_bytes; }
-
 void set_gauge(MemoryPool::Gauge& gauge, uint64_t bytes) { gauge = {bytes, std::max(gauge.high, bytes)}; }
 
 std::map<uint64_t, std::weak_ptr<GraphAllocation>>& graph_allocations() {
@@ -20,6 +18,8 @@ std::map<uint64_t, std::weak_ptr<GraphAllocation>>& graph_allocations() {
 }
 
 }  // namespace
+
+uint64_t in_whole_pieces(uint64_t bytes) { return (bytes + piece_bytes - 1) / piece_bytes * piece_bytes; }
 
 void MemoryPool::take(uint64_t bytes) {
   release_if_waited_for();

@@ -9,6 +9,9 @@
 
 namespace warpschool::sim {
 
+/// What a pool reserves in order to hold so many bytes.
+uint64_t in_whole_pieces(uint64_t bytes);
+
 /// A memory pool.
 struct MemoryPool {
   /// A number of bytes, with the most that it has been.

@@ -88,6 +88,12 @@ Rows slice_of(const cudaPitchedPtr& volume, cudaPos corner, size_t z) {
   return {reinterpret_cast<void*>(reinterpret_cast<uint64_t>(volume.ptr) + offset), volume.pitch};
 }
 
+void stage_source(Copy& copy) {
+  const size_t bytes = copy.extent.span(copy.from.pitch);
+  copy.staged.reset(new uint8_t[bytes]);
+  std::memcpy(copy.staged.get(), copy.from.start, bytes);
+}
+
 void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, cudaStream_t stream,
           bool is_async) {
   if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault)
@@ -121,10 +127,7 @@ void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind k
       submit(work, UploadEnd{to.address(), extent.span(to.pitch)});
     return;
   }
-  if (source == nullptr) {
-    operation.staged.reset(new uint8_t[extent.span(from.pitch)]);
-    std::memcpy(operation.staged.get(), from.start, extent.span(from.pitch));
-  }
+  if (source == nullptr) stage_source(operation);
   submit(work, operation);
 }
 
@@ -149,6 +152,7 @@ void copy_volume(const Actor& call, const cudaMemcpy3DParms& parameters, cudaStr
 void fill(const Actor& call, Rows to, int value, Extent extent, cudaStream_t stream, bool is_async) {
   if (extent.width == 0 || extent.rows == 0) return;
   if (extent.rows > 1) check_pitch("destination", to, extent, cudaErrorInvalidValue);
+  if (!is_async) check_not_capturing(stream_of(stream), "only an asynchronous fill can be captured");
   if (is_on_device(check_side("destination", to, extent, true)) || is_async) {
     submit(work_for(call, stream), Fill{to, value, extent});
   } else {

@@ -11,6 +11,9 @@ namespace warpschool::sim {
 void copy(const Actor& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, cudaStream_t stream,
           bool is_async);
 
+/// Takes the bytes that a copy's pageable source holds now.
+void stage_source(Copy& copy);
+
 /// As copy(), for each slice of a volume.
 /// @throws Failure
 void copy_volume(const Actor& call, const cudaMemcpy3DParms& parameters, cudaStream_t stream, bool is_async);

@@ -82,6 +82,12 @@ SCENARIO(allocation_in_capture, "api-error") {
   capture([&] { cudaMalloc(&memory, 4); });  // blame: allocation_in_capture
 }
 
+// says: only an asynchronous fill
+SCENARIO(synchronous_fill_in_capture, "api-error") {
+  int* data = filled(32);
+  capture([&] { cudaMemset(data, 0, 4); });  // blame: synchronous_fill_in_capture
+}
+
 // says: legacy default stream
 SCENARIO(legacy_stream_in_capture, "api-error") {
   int* data = filled(32);
@@ -151,6 +157,19 @@ SCENARIO(host_node_between_copies, "pass") {
       }),
       5);
   EXPECT(on_host(data, 1)[0] == 32);
+}
+
+SCENARIO(pageable_memory_is_used_during_the_launch, "pass") {
+  int* data = filled(32);
+  std::vector values(32, 1);
+  const cudaGraphExec_t upload =
+      instantiated(capture([&] { cudaMemcpyAsync(data, values.data(), 128, cudaMemcpyDefault); }));
+  const cudaGraphExec_t download =
+      instantiated(capture([&] { cudaMemcpyAsync(values.data(), data, 128, cudaMemcpyDefault); }));
+  cudaGraphLaunch(upload, nullptr);
+  values[3] = 2;
+  cudaGraphLaunch(download, nullptr);
+  EXPECT(values == std::vector(32, 1));
 }
 
 void read_in_host_node(bool follows_the_copy) {
