@@ -27,6 +27,7 @@ std::string json_of(Dim3 size) { return fmt::format("[{},{},{}]", size.x, size.y
 std::string optional_members_of(const Event& event) {
   std::string text;
   if (!event.agent.empty()) text += fmt::format(R"(,"agent":"{}")", event.agent);
+  if (!event.sizes.empty()) text += fmt::format(R"(,"sizes":[{}])", fmt::join(event.sizes, ","));
   if (!event.group.empty()) text += fmt::format(R"(,"group":"{}","pending":{})", event.group, event.pending);
   if (event.object != none) text += fmt::format(R"(,"object":{},"phase":{})", event.object, event.phase);
   if (!event.fragments.empty()) text += fmt::format(R"(,"fragments":[{}])", fmt::join(event.fragments, ","));

@@ -29,8 +29,9 @@ struct Event {
   int together = warp_size;      ///< The lanes that shared memory takes at a time.
   std::vector<int64_t> targets;  ///< For each of `lanes`: its offset, or the lane that it reads.
   std::vector<uint8_t> values;   ///< For each of `lanes`: what is there afterwards, or what it brought.
-  std::string_view
-      agent;  ///< For an asynchronous access: what makes it. A range has one lane and any number of targets.
+
+  std::string_view agent;      ///< For an asynchronous access: what makes it.
+  std::vector<size_t> sizes;   ///< For ranges, of which one lane has many: the bytes at each target.
   std::string_view group;      ///< For "commit" and "wait_group": the kind of group.
   uint32_t pending = 0;        ///< For "wait_group": how many may stay in flight.
   int64_t object = none;       ///< For "arrive", "wait" and "track": a SyncObject's id.

@@ -4,6 +4,7 @@
 ///
 /// Each call of a test starts the file anew. Tests stop at the first case that fails, so the trace that is
 /// left is the one in which the finding arose.
+#include <numeric>
 #include <utility>
 
 #include "report/journal.hpp"
@@ -228,13 +229,13 @@ class Tracer : public Checker {
     if (access.region.label.space == Space::shared && access.region.owner != access.place.block) return;
     const int memory = recorder_->file.number_of(access.region);
     Event* event = settled().last(kind_of(access.action), access.place);
-    if (event == nullptr || event->memory != memory || event->width != access.width ||
-        event->lanes != access.lanes || event->agent.empty())
+    if (event == nullptr || event->memory != memory || event->lanes != access.lanes || event->agent.empty())
       event = recorder_->add(kind_of(access.action), access.place, access.lanes);
     if (event == nullptr) return;
     event->agent = name_of_agent(access.agent);
     event->memory = memory;
-    event->width = access.width;
+    event->width = std::gcd(event->width, access.width);
+    event->sizes.push_back(access.width);
     event->targets.push_back(offset_in(access.region.label, access.offsets[first_lane(access.lanes)]));
   }
 

@@ -24,7 +24,7 @@ function stepOfSuspect(page, run, clue, entry) {
     if (step.memory !== memory || !sameLine(step.where, page.places[entry.place] ?? null)) return false;
     if (entry.deed === "shuffle") return step.kind === "shuffle" && lane.isUndefined;
     const overlaps = own.some(
-      ({ target }) => target < clue.offset + Math.max(clue.width, 1) && clue.offset < target + step.width,
+      ({ target, width }) => target < clue.offset + Math.max(clue.width, 1) && clue.offset < target + width,
     );
     return (
       memory !== null &&

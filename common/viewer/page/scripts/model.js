@@ -12,6 +12,12 @@ export const writes = (step) => step.kind === "store" || step.kind === "atomic";
  */
 export const isRange = ({ agent }) => agent !== undefined && agent !== "cp.async";
 
+/**
+ * The bytes that a step's lanes touch, summed.
+ * @param {Step} step
+ */
+export const bytesMoved = (step) => step.lanes.reduce((sum, { width }) => sum + width, 0);
+
 /** @type {(a: Where | null, b: Where | null) => boolean} */
 export const sameLine = (a, b) => a?.source === b?.source && a?.line === b?.line;
 
@@ -60,7 +66,7 @@ export function visitsTo(memory, block) {
   const visits = new Map();
   for (const step of memory.space === "shared" ? block.steps : stepsOf(block.launch)) {
     for (const lane of step.memory === memory ? step.lanes : []) {
-      for (const cell of cellsAt(memory, lane.target, step.width)) {
+      for (const cell of cellsAt(memory, lane.target, lane.width)) {
         if (!visits.get(cell)?.push({ step, lane })) visits.set(cell, [{ step, lane }]);
       }
     }
@@ -130,6 +136,7 @@ function readLanes(event) {
     lane,
     thread: event.warp * warpSize + lane,
     target: event.targets[i] ?? 0,
+    width: event.sizes?.[i] ?? event.width,
     bytes: bytes.slice(i * event.width, (i + 1) * event.width),
     isUndefined: ((event.undefined >>> lane) & 1) === 1,
   }));

@@ -1,5 +1,5 @@
 /** @file Follows asynchronous copies to the waits that cover them, and finds the stages that they fill. */
-import { writes } from "./model.js";
+import { bytesMoved, writes } from "./model.js";
 
 /** @type {Record<Agent, Group | undefined>} The kind of group in which each agent's operations complete. */
 const groupOfAgent = {
@@ -70,9 +70,9 @@ function followOperations(block) {
  * The 4-byte words of shared memory that a step touches, each under a name that no other has.
  * @param {Step} step
  */
-function wordsOf({ lanes, width, memory }) {
+function wordsOf({ lanes, memory }) {
   const words = [];
-  for (const { target } of lanes) {
+  for (const { target, width } of lanes) {
     for (let word = Math.floor(target / 4); word < (target + width) / 4; word += 1)
       words.push(`${memory?.number} ${word}`);
   }
@@ -106,7 +106,7 @@ export function stagesOf(block) {
       const fill = fills.get(name) ?? { copies: [], reads: [], bytes: 0, fullAt: 0, drainedAt: 0 };
       fills.set(name, fill);
       fill.copies.push(step);
-      fill.bytes += step.lanes.length * step.width;
+      fill.bytes += bytesMoved(step);
       fill.fullAt = Math.max(fill.fullAt, endTimes.get(step) ?? Infinity);
       for (const word of wordsOf(step)) {
         const earlier = fillOfWord.get(word) ?? fill;

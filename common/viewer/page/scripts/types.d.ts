@@ -64,6 +64,8 @@ interface EventEntry extends Synchronisation {
   together: number;
   targets: number[];
   values: string;
+  /** The bytes at each target, where those are ranges. */
+  sizes?: number[];
   fragments?: number[];
 }
 interface BlockEntry {
@@ -137,6 +139,7 @@ interface Lane {
   lane: number;
   thread: number;
   target: number;
+  width: number;
   bytes: number[];
   isUndefined: boolean;
 }

@@ -1,6 +1,7 @@
 /** @file The stages of a block's pipeline of asynchronous copies, as they fill and drain. */
 import { html, part, roomIn, svg, titled } from "./dom.js";
 import { cell, drawing, interactive, label, legend } from "./marks.js";
+import { bytesMoved } from "./model.js";
 import { stagesOf, stateAt } from "./pipeline.js";
 import { counted } from "./words.js";
 
@@ -85,7 +86,7 @@ export function showPipeline(scene) {
   const inFlight = stages
     .flat()
     .flatMap(({ copies, fullAt }) => (now.time < fullAt ? copies : []))
-    .reduce((sum, { time, lanes, width }) => sum + (time <= now.time ? lanes.length * width : 0), 0);
+    .reduce((sum, copy) => sum + (copy.time <= now.time ? bytesMoved(copy) : 0), 0);
   const caption =
     "A stage is a part of shared memory that one group of copies fills. Steps run from left to right, " +
     "and the upright line is this one. A pipeline hides the latency of memory if one stage fills while " +

@@ -2,7 +2,7 @@
 import { html, part, range, roomIn, titled } from "./dom.js";
 import { faultyLanes } from "./fault.js";
 import { cell, drawing, hue, interactive, label, wire } from "./marks.js";
-import { isRange, warpSize } from "./model.js";
+import { bytesMoved, isRange, warpSize } from "./model.js";
 import { LaneDiagram, farRow, nearRow } from "./lane_diagram.js";
 import { valueText } from "./values.js";
 import { banksFigure } from "./view_banks.js";
@@ -94,8 +94,8 @@ function rangesFigure(step, memory, width) {
   const figure = drawing(width, 46, "The parts of the array that are touched");
   const scale = width / memory.bytes;
   figure.append(cell({ x: 0, y: 0, width, height: 28 }, "other"));
-  for (const { target } of step.lanes) {
-    const box = { x: target * scale, y: 0, width: Math.max(1, step.width * scale), height: 28 };
+  for (const { target, width: bytes } of step.lanes) {
+    const box = { x: target * scale, y: 0, width: Math.max(1, bytes * scale), height: 28 };
     figure.append(cell(box, `range solid ${hue(step.warp)}`));
   }
   figure.append(
@@ -107,7 +107,7 @@ function rangesFigure(step, memory, width) {
     caption:
       "No lane touches them: the hardware does, while the warp goes on. " +
       "They are in use until a wait covers this step.",
-    tally: counted(step.lanes.length * step.width, "byte"),
+    tally: counted(bytesMoved(step), "byte"),
     drawing: figure,
   };
 }

@@ -1,4 +1,5 @@
 /** @file What to say of asynchronous operations, and of the barriers other than `__syncthreads()`. */
+import { bytesMoved } from "./model.js";
 import { cellName, counted, verbFor } from "./words.js";
 
 const clusterBarrier = 16;
@@ -14,10 +15,11 @@ function barrierName(object) {
  * The rest of the sentence for an access by a bulk copy or a product.
  * @type {(step: Step, memory: Memory) => string}
  */
-export function asynchronousDeed({ agent, kind, lanes, width }, memory) {
+export function asynchronousDeed(step, memory) {
+  const { agent, kind, lanes } = step;
   const first = lanes.reduce((least, { target }) => Math.min(least, target), Infinity);
   const start = cellName(memory, Math.floor(first / memory.unit));
-  const bytes = counted(lanes.length * width, "byte");
+  const bytes = counted(bytesMoved(step), "byte");
   return `starts a ${agent} that ${verbFor(kind)} ${bytes}, from ${start} on.`;
 }
 
