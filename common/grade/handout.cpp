@@ -57,11 +57,13 @@ void fill_workspace(const fs::path& folder, const std::vector<Lesson>& lessons, 
   copy_template("workspace", folder);
   for (const char* part : {"bin/warpschool", "lib"})
     copy_part(programs_folder(), folder / workspace_programs, part);
-  for (const char* part : {"LICENSE", "exercises/README.md", "common/gpu", "common/check/include",
-                           "common/viewer/page", "docs/commands.md", "docs/findings.md", "docs/pictures.md",
-                           "docs/profiling.md", "docs/simulator.md"}) {
+  for (const char* part :
+       {"LICENSE", "exercises/README.md", "common/gpu", "common/check/include", "common/viewer/page"}) {
     copy_part(course_folder(), folder, part);
   }
+  for (const char* page : {"asynchronous", "cards", "commands", "cublas", "findings", "pictures", "profiling",
+                           "runtime", "simulator", "tensor_cores", "textures"})
+    copy_part(course_folder(), folder, fs::path("docs") / (std::string(page) + ".md"));
   if (with_solutions) {
     for (const char* part : {"docs/benchmarking.md", "docs/benchmarks.md", "docs/benchmarks"})
       copy_part(course_folder(), folder, part);
