@@ -65,7 +65,8 @@ void take_dimensions(TensorMap& map, const TensorMapArguments& given) {
     refuse_map("tensorRank is {}, but must be from 1 to {}", given.rank, most_dimensions);
   require(given.sizes != nullptr && given.box != nullptr && given.steps != nullptr,
           "globalDim, boxDim and elementStrides must each be an array with a number for every dimension");
-  require(given.strides != nullptr || given.rank == 1, "globalStrides is null");
+  require(given.strides != nullptr,
+          "globalStrides is null; the driver wants an array even for one dimension");
   map.rank = given.rank;
   for (size_t i = 0; i < map.rank; ++i) {
     map.sizes[i] = checked_count("globalDim", i, given.sizes[i], largest_size);

@@ -32,10 +32,11 @@ struct Tensor {
   cuuint32_t box[6] = {8, 8, 1, 1, 1, 1};
   cuuint32_t steps[6] = {1, 1, 1, 1, 1, 1};
   int interleave = 0, swizzle = 0, promotion = 0, fill = 0;
+  bool has_strides = true;
 
   CUresult encode(CUtensorMap* map, void* address) const {
     return driver_function<PFN_cuTensorMapEncodeTiled_v12000>("cuTensorMapEncodeTiled")(
-        map, CUtensorMapDataType(type), rank, address, sizes, strides, box, steps,
+        map, CUtensorMapDataType(type), rank, address, sizes, has_strides ? strides : nullptr, box, steps,
         CUtensorMapInterleave(interleave), CUtensorMapSwizzle(swizzle), CUtensorMapL2promotion(promotion),
         CUtensorMapFloatOOBfill(fill));
   }
@@ -83,6 +84,7 @@ void random_box(Operation operation, int rank, int swizzle) {
   const int lowest = operation == load ? -2 : 0;  // Only a load may start before the tensor.
   tensor.box[0] = chunks * chunk;
   tensor.sizes[0] = between(1, (chunks + 3) * chunk);
+  tensor.steps[0] = between(0, 3) == 0 ? between(2, 8) : 1;
   copy.corner[0] = between(lowest, static_cast<int>(tensor.sizes[0]) / chunk) * chunk;
   size_t bytes = (tensor.sizes[0] + chunk - 1) / chunk * 16;
   const int longest[] = {0, 0, 40, 9, 4, 3};
@@ -111,16 +113,21 @@ void on_operands(Operation operation, Type type) {
   run({.type = type, .sizes = {row, 64}, .box = {row, 64}}, {operation}, first, operands(type, true));
 }
 
+void on_default_tensor(const BoxCopy& copy) { run({}, copy, Bytes(16384), Bytes(tile_bytes)); }
+
 void values() {
   for (int type = 0; type < type_count; ++type) {
     for (const Operation operation : {load, store}) on_operands(operation, Type(type));
   }
-  for (const Type type : {u32, s32, u64, f16, bf16, f32}) on_operands(add, type);
+  for (const Type type : {u32, s32, u64, f16, bf16, f32, f64, f32_ftz, tf32, tf32_ftz})
+    on_operands(add, type);
   for (const Operation operation : {minimum, maximum}) {
     for (const Type type : {u32, s32, u64, s64, f16, bf16}) on_operands(operation, type);
   }
-  for (const Operation operation : {increment, decrement, bit_and, bit_or, bit_xor})
-    on_operands(operation, u32);
+  for (const Operation operation : {increment, decrement}) on_operands(operation, u32);
+  for (const Operation operation : {bit_and, bit_or, bit_xor}) {
+    for (const Type type : {u32, s32, u64}) on_operands(operation, type);
+  }
 }
 
 void reduce(int form, const std::string& operation, std::string type_name, bool to_neighbour) {
@@ -182,6 +189,7 @@ void encoder() {
   CUtensorMap maps[2];
   ENCODE(map += v, 0, 8, 16, 32, 64);
   ENCODE(map = nullptr, 0);
+  ENCODE((t.rank = v, t.has_strides = false), 1, 2);
   ENCODE(address += v, 4, 8, 16);
   ENCODE(address = reinterpret_cast<char*>(v), 0, 16, 1LL << 48, 1LL << 56, 1LL << 57, -16);
   ENCODE(address = map, 0);
@@ -198,6 +206,9 @@ void encoder() {
   ENCODE((t.box[0] = 256, t.box[1] = v), 128, 226, 227, 228, 229, 255, 256);
   ENCODE((t.box[0] = t.box[1] = 256, t.steps[1] = v), 2, 8);
   ENCODE((t.box[0] = t.box[1] = 256, t.steps[0] = v), 2, 8);
+  ENCODE((t.rank = 3, t.box[0] = 256, t.box[1] = 3, t.steps[1] = 2, t.box[2] = v), 114, 115, 228, 229);
+  ENCODE((t.rank = 3, t.box[0] = t.box[1] = 256, t.steps[0] = 2, t.box[2] = v), 1, 2);
+  ENCODE((t.rank = 3, t.box[0] = t.box[1] = 256, t.box[2] = 1, t.steps[2] = v), 1, 2);
   ENCODE((t.rank = 3, t.box[0] = 4, t.box[1] = 256, t.swizzle = 3, t.box[2] = v), 7, 8, 56, 57, 58, 256);
   ENCODE((t.rank = 5, t.box[0] = t.box[1] = t.box[2] = t.box[3] = t.box[4] = v), 8, 64, 256);
   ENCODE(t.steps[0] = v, 0, 2, 3, 8, 9);
@@ -218,6 +229,16 @@ void encoder() {
   VALUE(replace(maps, global.data + 16));
   VALUE(replace(maps, global.data + 8));
   VALUE(replace(maps, nullptr));
+  VALUE(cudaGetLastError());
+
+  void* function = maps;
+  cudaDriverEntryPointQueryResult status{};
+  SHOW(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 11080, 0, &status));
+  VALUE(status * 10 + (function != nullptr));
+  SHOW(cudaGetDriverEntryPointByVersion("tensorMapEncodeTiled", &function, 12000, 0, &status));
+  VALUE(status * 10 + (function != nullptr));
+  SHOW(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 99000, 0, &status));
+  SHOW(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, 7, &status));
 }
 
 int main(int argc, char**) {
@@ -228,4 +249,9 @@ int main(int argc, char**) {
   PLAY(plain_copies);
   PLAY(clusters);
   PLAY(encoder);
+  play("a load between chunks", [] { on_default_tensor({.corner = {2, 0}}); });
+  play("a store before the tensor", [] { on_default_tensor({.operation = store, .corner = {0, -2}}); });
+  play("a misaligned tile", [] { on_default_tensor({.offset = 64}); });
+  play("no sum of s64", [] { on_operands(add, s64); });
+  play("no minimum of f32", [] { on_operands(minimum, f32); });
 }
