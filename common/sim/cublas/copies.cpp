@@ -19,7 +19,11 @@ struct MatrixCopy {
 cublasStatus_t copy_matrix(const char* name, const MatrixCopy& wanted, cudaMemcpyKind kind,
                            std::optional<cudaStream_t> stream = std::nullopt) {
   return library_call(name, [&](const Actor& call) {
-    require_value(wanted.rows >= 0 && wanted.columns >= 0, "a size is negative");
+    if (wanted.rows < 0 || wanted.columns < 0) {
+      const bool is_vector = call.call.find("Vector") != std::string::npos;
+      throw BadCall{is_vector ? CUBLAS_STATUS_MAPPING_ERROR : CUBLAS_STATUS_INVALID_VALUE,
+                    "a size is negative"};
+    }
     require_value(wanted.element_bytes > 0 && wanted.from_leading > 0 && wanted.to_leading > 0,
                   "the size of an element, and each leading dimension or increment, must be positive");
     const size_t size = wanted.element_bytes;

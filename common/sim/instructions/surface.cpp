@@ -27,8 +27,9 @@ std::optional<size_t> surface_offset(const Step& step, int lane, const TextureOb
                                      SurfaceForm form, Action action) {
   const Image& image = surface.levels[0];
   const auto coordinate = [&](size_t input) { return from_bits<int>(step.in(input).bits[lane]); };
+  const int layer = coordinate(layer_input) & 0xffff;  // A GPU ignores its other bits.
   std::array at{coordinate(x_input), coordinate(x_input + 1),
-                coordinate(form.geometry == Geometry::three_d ? x_input + 2 : layer_input)};
+                form.geometry == Geometry::three_d ? coordinate(x_input + 2) : layer};
   const auto fail = [&](TextureFault::Reason reason, KernelFault::Kind kind) {
     TextureFault fault = texture_fault(step, lane, reason, surface);
     fault.action = action;

@@ -62,7 +62,7 @@ class TextureFetch {
   /// No coordinate can lead outside a texture, so an undefined one only makes the result undefined.
   void find_taps(int lane) {
     coordinate_taints_[lane] = defined;
-    for (size_t input = layer_input; input <= level_input; ++input) {
+    for (size_t input = layer_input; input < step_.instruction->inputs.size(); ++input) {
       if (!has_lane(step_.in(input).undefined, lane)) continue;
       coordinate_taints_[lane] = taint_in_use(step_, step_.in(input), lane) | computed;
       return;
@@ -71,7 +71,9 @@ class TextureFetch {
     const auto real = [&](size_t input) { return from_bits<float>(step_.in(input).bits[lane]); };
     const TextureObject& texture = *textures_[lane];
     const TextureCoordinates coordinates{
-        {real(x_input), real(x_input + 1), real(x_input + 2)}, integer(layer_input), real(level_input)};
+        {real(x_input), real(x_input + 1), real(x_input + 2)},
+        integer(layer_input),
+        step_.instruction->inputs.size() > level_input ? std::optional(real(level_input)) : std::nullopt};
     const Taps& taps = taps_[lane] = form_.geometry == Geometry::buffer
                                          ? taps_of_index(texture.levels[0], integer(x_input))
                                      : form_.is_gather ? taps_of_gather(texture, coordinates)
@@ -146,7 +148,7 @@ Handler decode_fetch(Decoder& decoder, FetchForm form) {
   if (decoder.operand(0).items.size() != 4) return nullptr;
   decoder.write(0);
   if (!read_coordinates(decoder, 1, *geometry)) return nullptr;
-  has_level ? decoder.read(2) : decoder.read(decoder.builder.constant(0));
+  if (has_level) decoder.read(2);
   return [](Step& step) { TextureFetch(step).run(); };
 }
 
@@ -164,8 +166,11 @@ void query_texture(Step& step) {
   require_defined(step, step.in(handle_input), UndefinedUse::Use::address);
   for_each_lane(step.lanes, [&](int lane) {
     const std::vector<Image>& levels = texture_object(step, lane, false, std::nullopt).levels;
-    const uint32_t axis = step.instruction->variant;
-    step.out().bits[lane] = axis < levels[0].size.size() ? levels[0].size[axis] : levels.size();
+    const Image& image = levels[0];
+    const std::array answers{image.size[0], image.geometry == Geometry::buffer ? 0 : image.size[1],
+                             image.geometry < Geometry::three_d ? 0 : image.size[2],
+                             static_cast<int>(levels.size())};
+    step.out().bits[lane] = answers[step.instruction->variant];
   });
   step.out().undefined &= ~step.lanes;
 }

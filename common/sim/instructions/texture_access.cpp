@@ -16,7 +16,7 @@ bool fits_geometry(Geometry wanted, Geometry actual, bool is_surface) {
     return geometry == Geometry::one_d || geometry == Geometry::two_d;
   };
   if (is_surface && wanted == Geometry::layered_2d && actual >= Geometry::cubemap) return true;
-  return wanted == actual || (is_flat(wanted) && is_flat(actual));
+  return wanted == actual || (!is_surface && is_flat(wanted) && is_flat(actual));
 }
 
 }  // namespace

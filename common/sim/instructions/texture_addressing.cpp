@@ -32,7 +32,7 @@ int address_texel(int64_t index, int64_t size, AddressMode mode) {
 int coordinate_bits(const Image& image) {
   const int longest =
       std::max({image.size[0], image.size[1], image.geometry == Geometry::three_d ? image.size[2] : 1});
-  return longest <= 8192 ? 21 : longest <= 16384 ? 22 : 23;
+  return longest <= 8192 ? 21 : longest <= (image.geometry == Geometry::three_d ? 16384 : 65536) ? 22 : 23;
 }
 
 /// Samples one level of a texture.
@@ -101,18 +101,21 @@ struct LevelSampler {
 /// Turns a direction into normalized coordinates on the face that it points at, as a layer.
 TextureCoordinates on_cube_face(const Image& image, TextureCoordinates direction) {
   constexpr uint32_t faces = 6;
-  const double longest =
-      std::max({std::abs(direction.at[0]), std::abs(direction.at[1]), std::abs(direction.at[2])});
-  const int axis = std::abs(direction.at[2]) == longest ? 2 : std::abs(direction.at[1]) == longest ? 1 : 0;
-  const bool is_negative = direction.at[axis] < 0;
   // The kernel's own code scales the direction, in floats and with an approximate reciprocal.
-  const auto scaled = [&, scale = sfu::reciprocal(longest)](int along) -> double {
-    const auto product = static_cast<float>(direction.at[along] * scale);
-    return std::isnan(product) ? 0 : product;
+  const auto flushed = [](double value) {
+    return std::isnan(value) || std::abs(value) < FLT_MIN ? 0 : value;
   };
+  double longest = 0;
+  for (const double part : direction.at) longest = std::max(longest, std::abs(flushed(part)));
+  const double scale = flushed(sfu::reciprocal(longest));
+  for (double& part : direction.at) part = flushed(static_cast<float>(flushed(part) * scale));
+
+  const auto [x, y, z] = direction.at;
+  const int axis = std::abs(z) >= std::max(std::abs(x), std::abs(y)) ? 2 : std::abs(y) >= std::abs(x) ? 1 : 0;
+  const bool is_negative = direction.at[axis] < 0;
   const double sign = is_negative ? -1 : 1;
-  const double across = axis == 0 ? -sign * scaled(2) : axis == 1 ? scaled(0) : sign * scaled(0);
-  const double down = axis == 1 ? sign * scaled(2) : -scaled(1);
+  const double across = axis == 0 ? -sign * z : axis == 1 ? x : sign * x;
+  const double down = axis == 1 ? sign * z : -y;
   const uint32_t cube = std::min(direction.layer, image.size[2] / faces - 1);
   return {{across / 2 + 0.5, down / 2 + 0.5, 0},
           cube * faces + 2 * axis + (is_negative ? 1 : 0),
@@ -120,13 +123,13 @@ TextureCoordinates on_cube_face(const Image& image, TextureCoordinates direction
 }
 
 /// The level of a mipmap that a fetch asks for, with eight fraction bits.
-int fixed_level(const TextureObject& texture, float level) {
+int fixed_level(const TextureObject& texture, std::optional<float> level) {
   const auto fixed = [](float value) {
     return std::isnan(value) ? 0 : static_cast<int>(std::clamp(value, -64.0F, 64.0F) * full_weight);
   };
   const Sampler& sampler = texture.sampler;
-  const int wanted = std::min(std::max(fixed(level) + fixed(sampler.level_bias), fixed(sampler.lowest_level)),
-                              fixed(sampler.highest_level));
+  const int biased = level ? fixed(*level) + fixed(sampler.level_bias) : 0;
+  const int wanted = std::max(std::min(biased, fixed(sampler.highest_level)), fixed(sampler.lowest_level));
   return std::clamp(wanted, 0, static_cast<int>(texture.levels.size() - 1) * full_weight);
 }
 
@@ -134,8 +137,8 @@ LevelSampler sampler_for(const TextureObject& texture, int level, bool is_linear
   const Image& base = texture.levels[0];
   const bool is_normalized =
       texture.sampler.is_normalized || texture.levels.size() > 1 || base.geometry >= Geometry::cubemap;
-  return {texture.levels[level], texture.sampler, level, is_normalized ? coordinate_bits(base) : 0,
-          is_linear};
+  return {texture.levels[level], texture.sampler, level,
+          is_normalized ? coordinate_bits(texture.levels[level]) : 0, is_linear};
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 /// H100.
 #pragma once
 
+#include <optional>
+
 #include "sim/device/textures.hpp"
 
 namespace warpschool::sim {
@@ -30,7 +32,7 @@ using Taps = std::array<Tap, 2 * taps_per_square>;
 struct TextureCoordinates {
   std::array<double, 3> at{};  ///< x, y and z; for a cubemap, a direction. Those that the fetch lacks are 0.
   uint32_t layer = 0;          ///< For a layered texture.
-  float level = 0;             ///< For a mipmap.
+  std::optional<float> level;  ///< Of a mipmap, if the fetch names one.
 };
 
 /// The one tap of tex1Dfetch. Outside the buffer there is none.

@@ -119,8 +119,8 @@ uint32_t border_value(const TextureObject& texture, size_t channel) {
   if (!texture.sampler.reads_normalized) return bits;  // Even an integer gets the float's own bits.
   const double clamped =
       std::isnan(colour) ? 0 : std::clamp(colour, format.kind == TexelKind::signed_integer ? -1.0 : 0.0, 1.0);
-  return static_cast<uint32_t>(
-      std::lround(clamped * static_cast<double>(integer_one(format.kind, format.channel_bytes))));
+  const auto one = static_cast<float>(integer_one(format.kind, format.channel_bytes));
+  return static_cast<uint32_t>(std::lrint(static_cast<float>(clamped) * one));
 }
 
 uint32_t widen_texel(const TextureObject& texture, uint32_t stored) {

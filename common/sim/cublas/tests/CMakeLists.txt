@@ -11,4 +11,6 @@ set_target_properties(cublas_scenarios PROPERTIES CXX_COMPILER_LAUNCHER "")  # c
 add_test(NAME sim.cublas COMMAND scenario_judge)
 set_tests_properties(sim.cublas PROPERTIES ENVIRONMENT
   "SCENARIO_PROGRAM=$<TARGET_FILE:cublas_scenarios>;SCENARIO_SOURCE=${CMAKE_CURRENT_SOURCE_DIR}/scenarios.cpp")
-set_tests_properties(sim.cublas PROPERTIES LABELS "course;sim")
+add_test(NAME sim.differential.cublas COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:cublas_transcript>"
+  "-DRECORDING=${CMAKE_CURRENT_SOURCE_DIR}/transcript.txt" -P "${PROJECT_SOURCE_DIR}/common/sim/tests/differential/compare.cmake")
+set_tests_properties(sim.cublas sim.differential.cublas PROPERTIES LABELS "course;sim")
