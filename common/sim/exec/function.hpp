@@ -52,6 +52,7 @@ struct Function {
   std::vector<CallSite> calls;          ///< Indexed by Instruction::target.
   bool widens_signed_bytes = false;     ///< Whether it turns a `char` into a wider number anywhere.
   bool may_use_host_flags = false;      ///< Whether any of its accesses is volatile, or for the whole system.
+  bool waits_for_primary = false;       ///< Whether it has `griddepcontrol.wait`.
   bool launches_dependents = false;     ///< Whether it has `griddepcontrol.launch_dependents`.
   bool calls_through_pointer = false;   ///< Whether any of its calls does.
   std::set<uint32_t> shared_addresses;  ///< The registers of Bank::shared that it reads.

@@ -96,6 +96,19 @@ void form_clusters(Launch& launch, const KernelLimits& limits, std::optional<Dim
   launch.has_explicit_clusters = true;
 }
 
+/// The work that a programmatic dependent launch may overlap with, or 0.
+WorkNumber primary_for(const Work& work, const KernelLimits& limits) {
+  if (is_capturing(
+          work.stream)) {  // In a graph it counts as a plain launch, which would hide a missing wait.
+    if (limits.may_wait_for_primary) return 0;
+    throw Unsupported(
+        "a programmatic launch in a graph, of a kernel with no cudaGridDependencySynchronize()");
+  }
+  WorkNumber ahead = 0;
+  for (const WorkNumber end : runtime().queue.streams().ends_of(work.stream)) ahead = std::max(ahead, end);
+  return runtime().queue.order().is_waited_for(ahead) ? 0 : ahead;
+}
+
 }  // namespace
 
 KernelLimits& limits_of(Function& kernel) {
@@ -112,6 +125,7 @@ KernelLimits& limits_of(Function& kernel) {
   }
   for (const Function* function : runtime().program.reachable_from(kernel)) {
     limits.may_use_host_flags |= function->may_use_host_flags;
+    limits.may_wait_for_primary |= function->waits_for_primary;
     limits.may_launch_dependents |= function->launches_dependents;
   }
   return known[&kernel] = limits;
@@ -134,12 +148,8 @@ void enqueue_launch(const void* function, void** arguments, const Configuration&
   check(launch, limits);
   form_clusters(launch, limits, wanted.cluster);
   launch.work.may_launch_dependents = limits.may_launch_dependents;
-  if (wanted.is_programmatic && spec().compute_capability >= 90) {
-    WorkNumber ahead = 0;
-    for (const WorkNumber end : runtime().queue.streams().ends_of(launch.work.stream))
-      ahead = std::max(ahead, end);
-    if (!runtime().queue.order().is_waited_for(ahead)) launch.work.primary = ahead;
-  }
+  if (wanted.is_programmatic && spec().compute_capability >= 90)
+    launch.work.primary = primary_for(launch.work, limits);
   launch.resident_blocks =
       spec().sm_count * spec().resident_blocks(launch.work.block.count(),
                                                limits.static_shared_bytes + wanted.shared_bytes,

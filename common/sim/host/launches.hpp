@@ -26,6 +26,7 @@ struct KernelLimits {
   size_t most_dynamic_shared_bytes = 0;              ///< Which cudaFuncSetAttribute can raise.
   uint64_t most_threads = spec().threads_per_block;  ///< Which `__launch_bounds__` can lower.
   bool may_use_host_flags = false;                   ///< Whether it or a function that it calls may.
+  bool may_wait_for_primary = false;                 ///< Likewise.
   bool may_launch_dependents = false;                ///< Likewise.
   std::optional<Dim3> cluster;  ///< The cluster that `__cluster_dims__` or cudaFuncSetAttribute requires.
   bool allows_large_clusters = false;  ///< Whether it has opted in to a size that is not portable.

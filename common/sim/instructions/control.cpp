@@ -145,7 +145,10 @@ void wait_for_primary(Step& step) {
 /// Kernels run one at a time here, so these change only what the race detector takes to be in order.
 Handler decode_dependency(Decoder& decoder) {
   decoder.instruction.has_effect = true;
-  if (decoder.take("wait")) return wait_for_primary;
+  if (decoder.take("wait")) {
+    decoder.builder.function().waits_for_primary = true;
+    return wait_for_primary;
+  }
   decoder.builder.function().launches_dependents = true;
   return decoder.take("launch_dependents") ? Handler{[](Step&) {}} : nullptr;
 }

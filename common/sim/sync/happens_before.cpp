@@ -82,7 +82,7 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
 bool HappensBefore::may_overlap_with(const Work& other, int running_thread) {
   const Work& running = works_.running();
   return running.primary != 0 && other.number == running.primary && other.is_kernel &&
-         other.stream == running.stream && std::max(other.source, running.source) < Source::graph &&
+         other.stream == running.stream && other.source < Source::graph &&
          !has_lane(block_->warps[running_thread / warp_size].after_primary, running_thread % warp_size) &&
          !find_before({primary_grid, 0, block_->began - 1}, running_thread);
 }

@@ -264,3 +264,13 @@ SCENARIO(dependent_waits, "pass") { run_dependent(true); }
 SCENARIO(dependent_after_the_host_waited, "pass") { run_dependent(false, true); }
 // says: cudaGridDependencySynchronize
 SCENARIO(dependent_does_not_wait, "data-race") { run_dependent(false); }
+
+__global__ void never_waits() {}
+
+SCENARIO(dependent_in_a_graph, "unsupported") {
+  cudaLaunchAttribute attribute{cudaLaunchAttributeProgrammaticStreamSerialization};
+  attribute.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{dim3(1), dim3(1), 0, cudaStreamPerThread, &attribute, 1};
+  cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+  cudaLaunchKernelEx(&config, never_waits);  // blame: dependent_in_a_graph
+}
