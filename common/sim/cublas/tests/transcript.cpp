@@ -6,6 +6,7 @@
 ///
 /// The numbers are small integers, whose sums are the same in any order.
 #include <cublas_v2.h>
+#include <cuda_runtime_api.h>
 
 #include <cstdint>
 #include <vector>
