@@ -94,13 +94,14 @@ class GraphLaunch {
 
  private:
   /// As in a stream, a copy to pageable memory blocks the call, and one from it takes its bytes at once. But
-  /// those may yet come from an earlier copy, and then this one blocks too.
+  /// those may yet come from an earlier copy, and then this one blocks too; or from a host function, which
+  /// the call must not wait for.
   bool blocks(Copy& copy) const {
     const auto is_pageable = [](Rows rows) {
       return runtime().device.memory.find(rows.address()) == nullptr;
     };
     if (is_pageable(copy.to)) return true;
-    if (!is_pageable(copy.from)) return false;
+    if (!is_pageable(copy.from) || has_host_function_) return false;
     if (blocking_copies_.empty()) stage_source(copy);
     return !copy.staged;
   }
@@ -127,6 +128,7 @@ class GraphLaunch {
     work.stream = continued != edges.end() ? branch_ends_.extract(*continued).mapped()
                                            : queue.streams().branch(stream_, branches_++);
     work.source = Source::graph;
+    has_host_function_ |= std::holds_alternative<HostFunction>(operation);
     auto* copy = std::get_if<Copy>(&operation);
     const bool is_blocking = copy != nullptr && blocks(*copy);
     const WorkNumber number = queue.enqueue(work, std::move(operation), edges);
@@ -137,6 +139,7 @@ class GraphLaunch {
 
   size_t stream_;
   size_t branches_ = 0;
+  bool has_host_function_ = false;  ///< Among the nodes so far.
   std::vector<WorkNumber> blocking_copies_;
   std::map<WorkNumber, size_t> branch_ends_;  ///< The stream of each branch, by its latest work.
 };
