@@ -22,6 +22,8 @@ int blocks_on_an_sm(Function& kernel, const cudaLaunchConfig_t* config) {
   require(config != nullptr, "the configuration is null");
   if (spec().blocks_per_cluster == 0)
     throw Failure{cudaErrorInvalidClusterSize, "thread block clusters need compute capability 9.0"};
+  require(config->gridDim.x != 0 && config->gridDim.y != 0 && config->gridDim.z != 0,
+          "the grid has no blocks");
   const dim3 block = config->blockDim;
   return blocks_on_an_sm(kernel, Dim3{block.x, block.y, block.z}.count(), config->dynamicSmemBytes);
 }
@@ -33,23 +35,25 @@ int largest_cluster_of(Function& kernel) {
   return bound != 0 ? std::min(most, bound) : most;
 }
 
-/// The blocks in each cluster that a configuration or its kernel asks for.
+/// The blocks in each cluster that a configuration or its kernel asks for, or 0 if neither does.
 int cluster_size_of(Function& kernel, const cudaLaunchConfig_t& config) {
   const std::optional<Dim3> required = limits_of(kernel).cluster;
-  uint64_t size = required ? required->count() : 0;
+  std::optional<Dim3> shape = required;
   for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
-    if (attribute.id != cudaLaunchAttributeClusterDimension) continue;
-    size = Dim3{attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z}.count();
+    if (attribute.id == cudaLaunchAttributeClusterDimension)
+      shape = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
   }
-  if (required && size != required->count()) {
-    throw Failure{cudaErrorInvalidClusterSize,
-                  fmt::format("it asks for clusters of {} blocks, and the kernel requires {}", size,
-                              required->count())};
-  }
-  if (size == 0 || std::cmp_greater(size, largest_cluster_of(kernel))) {
-    throw Failure{cudaErrorInvalidClusterSize, fmt::format("a cluster has {} blocks, and must have 1 to {}",
-                                                           size, largest_cluster_of(kernel))};
-  }
+  if (!shape) return 0;
+  const uint64_t size = shape->count();
+  const auto refuse = [&](const std::string& reason) {
+    throw Failure{cudaErrorInvalidClusterSize, fmt::format("a cluster has {} blocks, and {}", size, reason)};
+  };
+  if (required && size != required->count()) refuse(fmt::format("the kernel requires {}", required->count()));
+  if (size == 0 || std::cmp_greater(size, largest_cluster_of(kernel)))
+    refuse(fmt::format("must have 1 to {}", largest_cluster_of(kernel)));
+  const dim3 grid = config.gridDim;
+  if (grid.x % shape->x != 0 || grid.y % shape->y != 0 || grid.z % shape->z != 0)
+    refuse("the grid cannot be divided into such");
   return static_cast<int>(size);
 }
 
@@ -62,7 +66,8 @@ cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
   return api(__func__, [&](const Actor&) {
     Function& kernel = kernel_at(function);
     const int blocks = blocks_on_an_sm(kernel, config);
-    give(clusters, spec().resident_clusters(cluster_size_of(kernel, *config), blocks));
+    const int size = cluster_size_of(kernel, *config);
+    give(clusters, size == 0 ? 0 : spec().resident_clusters(size, blocks));
   });
 }
 
@@ -70,9 +75,9 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function
                                                  const cudaLaunchConfig_t* config) {
   return api(__func__, [&](const Actor&) {
     Function& kernel = kernel_at(function);
-    const std::optional<Dim3> required = limits_of(kernel).cluster;
-    const int largest = required ? static_cast<int>(required->count()) : largest_cluster_of(kernel);
-    give(size, blocks_on_an_sm(kernel, config) > 0 ? largest : 0);
+    const int blocks = blocks_on_an_sm(kernel, config);
+    cluster_size_of(kernel, *config);  // It must be valid, although the answer does not depend on it.
+    give(size, blocks > 0 ? largest_cluster_of(kernel) : 0);
   });
 }
 
@@ -83,10 +88,10 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
     require(blocks > 0 && threads > 0, "there are no blocks, or they have no threads");
     require(blocks <= blocks_on_an_sm(kernel, threads, 0), "an SM cannot hold so many of these blocks");
     const KernelLimits& limits = limits_of(kernel);
+    // NVIDIA's runtime does not allow for the bytes that it reserves, so one block fewer may fit.
     const size_t share =
         spec().shared_bytes_per_sm / blocks / spec().shared_granularity * spec().shared_granularity;
-    give(bytes, std::min(share - spec().reserved_shared_bytes - limits.static_shared_bytes,
-                         limits.most_dynamic_shared_bytes));
+    give(bytes, std::min(share - limits.static_shared_bytes, limits.most_dynamic_shared_bytes));
   });
 }
 

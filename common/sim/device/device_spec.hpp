@@ -24,9 +24,10 @@ struct DeviceSpec {
   size_t shared_granularity = 0;      ///< A block's shared memory is rounded up to a multiple of this.
   int blocks_per_cluster = 0;         ///< At most; 0 on a card without thread block clusters.
   int opt_in_blocks_per_cluster = 0;  ///< Once the kernel allows a non-portable size.
-  int gpc_count = 0;  ///< For a card with clusters: its groups of SMs. A cluster runs within one.
-  int l2_bytes = 0;   ///< The L2 cache, which is reported and not simulated.
-  int bus_bits = 0;   ///< The width of the memory bus, which is only reported too.
+  std::array<int, 12>
+      gpc_sms{};     ///< With clusters: the SMs of each group (GPC) that a cluster must lie within.
+  int l2_bytes = 0;  ///< The L2 cache, which is reported and not simulated.
+  int bus_bits = 0;  ///< The width of the memory bus, which is only reported too.
 
   size_t memory_bytes = size_t{4} << 30;  ///< Device memory. It is the host's, so less than a real card has.
   int registers_per_sm = 65536;           ///< One block may use them all.
@@ -57,12 +58,12 @@ struct DeviceSpec {
     return static_cast<int>(blocks);
   }
 
-  /// How many clusters of this size the card holds at once, if an SM holds so many of their blocks. SMs come
-  /// in pairs, which are dealt out evenly to the GPCs here; real cards differ from chip to chip.
+  /// How many clusters of this size the card holds at once, if an SM has room for so many of their blocks. It
+  /// takes no more than 8, and no two of one cluster.
   [[nodiscard]] int resident_clusters(int cluster_size, int blocks_on_an_sm) const {
     int clusters = 0;
-    for (int gpc = 0; gpc < gpc_count; ++gpc)
-      clusters += (sm_count / 2 + gpc) / gpc_count * 2 * blocks_on_an_sm / cluster_size;
+    for (const int sms : gpc_sms)
+      clusters += sms < cluster_size ? 0 : sms * std::min(blocks_on_an_sm, 8) / cluster_size;
     return clusters;
   }
 };
@@ -101,7 +102,7 @@ inline constexpr DeviceSpec hopper{.name = "hopper",
                                    .shared_granularity = 128,
                                    .blocks_per_cluster = 8,
                                    .opt_in_blocks_per_cluster = 16,
-                                   .gpc_count = 8,
+                                   .gpc_sms = {18, 18, 16, 16, 16, 16, 16, 8, 2, 2, 2, 2},
                                    .l2_bytes = 50 << 20,
                                    .bus_bits = 5120};
 
