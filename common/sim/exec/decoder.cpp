@@ -21,11 +21,9 @@ std::vector<ptx::Operand> items_of(const ptx::Operand& operand) {
 std::string describe(const ptx::Statement& statement) {
   std::string mnemonic = statement.opcode;
   for (const std::string& modifier : statement.modifiers) mnemonic += "." + modifier;
-  const std::string& opcode = statement.opcode;
-  if (opcode == "tex" || opcode == "tld4" || opcode == "txq") return "textures (`" + mnemonic + "`)";
-  if (opcode == "mma" && mnemonic.starts_with("mma.sp")) return "sparse matrices (`" + mnemonic + "`)";
-  if (opcode == "suld" || opcode == "sust" || opcode == "sured" || opcode == "suq")
-    return "surfaces (`" + mnemonic + "`)";
+  if (std::ranges::any_of(statement.modifiers,
+                          [](const std::string& one) { return one == "sp" || one.starts_with("sp::"); }))
+    return "sparse matrices (`" + mnemonic + "`)";
   return "the instruction `" + mnemonic + "`";
 }
 

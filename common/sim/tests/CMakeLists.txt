@@ -40,6 +40,11 @@ add_subdirectory(scenarios)
 add_subdirectory(shapes)
 add_subdirectory(unit)
 
+# The benchmark's two products must agree. At this size each stage of its pipeline is used again.
+add_simulated_program(sim_matrix_products "${CMAKE_CURRENT_SOURCE_DIR}/../benchmarks/matrix_products.cu" CARD hopper)
+add_test(NAME sim.matrix_products COMMAND sim_matrix_products 256)
+set_tests_properties(sim.matrix_products PROPERTIES LABELS course ENVIRONMENT WARPSIM_CARD=hopper)
+
 # This one has no label `sim`: a sanitizer takes memory of its own.
 add_simulated_program(sim_memory_use "${CMAKE_CURRENT_SOURCE_DIR}/memory_use.cu")
 add_test(NAME sim.memory_use.array COMMAND sim_memory_use)
