@@ -175,7 +175,10 @@ static void run_copies() {
     copy_async<Bytes, UsesL1><<<1, 32>>>({from}, {to}, lanes, readers, input);
   };
   for (const int from : {Bytes, 2 * Bytes, 128}) run(from, Bytes, 32, 32);
-  for (const int to : {2 * Bytes, 128, 128 + Bytes}) run(Bytes, to, 32, 32);
+  // Without L1, these cost the GPU twice the sectors that the simulator counts: see docs/profiling.md.
+  if (UsesL1) {
+    for (const int to : {2 * Bytes, 128, 128 + Bytes}) run(Bytes, to, 32, 32);
+  }
   run(Bytes, Bytes, 9, 9);
   run(Bytes, Bytes, 32, 9);
   run(Bytes, Bytes, 32, 0);

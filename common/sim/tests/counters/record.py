@@ -1,6 +1,7 @@
 """Compares what `profile` reports with what Nsight Compute reads on a real GPU.
 
     python3 common/sim/tests/counters/record.py patterns   rewrites recording.tsv, for the test sim.counters
+    python3 common/sim/tests/counters/record.py hopper     rewrites hopper_recording.tsv, on an H100 or H200
     python3 common/sim/tests/counters/record.py ladders    rewrites docs/nsight_comparison.md, on an H100
 
 Run it on a machine with a GPU, after `cmake --build build --target course`.
@@ -30,6 +31,22 @@ METRICS = {
     "global_store_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
     "shared_load_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
     "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
+}
+# These are sums of NVIDIA's.
+HOPPER_METRICS = {name: [metric] for name, metric in METRICS.items()} | {
+    "global_load_sectors": ["smsp__sass_l1tex_t_sectors_pipe_lsu_mem_global_op_ldgsts.sum"],
+    "shared_load_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"],
+    "shared_store_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum"],
+    "matrix_stores": ["smsp__inst_executed_op_shared_stsm.sum"],
+    "tensor_ops_8_bit": ["sm__ops_path_tensor_src_fp8.sum", "sm__ops_path_tensor_src_int8.sum"],
+    "tensor_ops_16_bit": ["sm__ops_path_tensor_src_fp16.sum", "sm__ops_path_tensor_src_bf16_dst_fp32.sum"],
+    "tensor_ops_tf32": ["sm__ops_path_tensor_src_tf32_dst_fp32.sum"],
+    "tensor_ops_fp64": ["sm__ops_path_tensor_src_fp64.sum"],
+    "async_copies": ["smsp__inst_executed_op_ldgsts.sum"],
+    "async_copy_bytes": ["smsp__sass_data_bytes_mem_shared_op_ldgsts.sum"],
+    "bulk_copies": ["smsp__inst_executed_op_tma_ld.sum", "smsp__inst_executed_op_tma_st.sum"],
+    "bulk_load_bytes": ["l1tex__m_xbar2l1tex_read_bytes_mem_global_op_tma_ld.sum"],
+    "bulk_store_bytes": ["l1tex__m_l1tex2xbar_write_bytes_mem_global_op_tma_st.sum"],
 }
 OCCUPANCY_METRICS = ["launch__registers_per_thread", "sm__maximum_warps_per_active_cycle_pct"]
 
@@ -69,15 +86,28 @@ def on_gpu(log: Path, metrics: Collection[str], *command: str | Path) -> tuple[s
     return printed, [[launch[metric] for metric in metrics] for launch in launches.values()]
 
 
+def record_launches(program: Path, columns: dict[str, list[str]], recording: str) -> None:
+    """Writes a row for each of a program's launches, with the sum of each column's metrics."""
+    metrics = [metric for parts in columns.values() for metric in parts]
+    names, launches = on_gpu(program.with_suffix(".csv"), metrics, program)
+    rows = [["pattern", *columns]]
+    for name, counts in zip(names.splitlines(), launches, strict=True):
+        count_of = dict(zip(metrics, counts, strict=True))
+        rows.append([name, *(f"{sum(count_of[part] for part in parts):.0f}" for parts in columns.values())])
+    (HERE / recording).write_text(f"# {equipment()}\n" + "".join("\t".join(row) + "\n" for row in rows))
+
+
 def record_patterns(work: Path) -> None:
     """Rewrites recording.tsv."""
     compile_for_both(work / "patterns", HERE / "patterns.cu")
-    names, launches = on_gpu(work / "ncu.csv", METRICS.values(), work / "patterns")
-    rows = [["pattern", *METRICS]]
-    rows += [
-        [name, *map(str, map(int, counts))] for name, counts in zip(names.splitlines(), launches, strict=True)
-    ]
-    (HERE / "recording.tsv").write_text(f"# {equipment()}\n" + "".join("\t".join(row) + "\n" for row in rows))
+    record_launches(work / "patterns", {name: [metric] for name, metric in METRICS.items()}, "recording.tsv")
+
+
+def record_hopper(work: Path) -> None:
+    """Rewrites hopper_recording.tsv."""
+    target = "-gencode=arch=compute_90a,code=sm_90a"
+    output_of("nvcc", "-std=c++20", target, HERE / "hopper_patterns.cu", "-o", work / "patterns")
+    record_launches(work / "patterns", HOPPER_METRICS, "hopper_recording.tsv")
 
 
 def cell(ours: str, theirs: str) -> str:
@@ -146,7 +176,7 @@ def record_ladders(work: Path) -> None:
 
 def main() -> None:
     """Reads the command line."""
-    recorders = {"patterns": record_patterns, "ladders": record_ladders}
+    recorders = {"patterns": record_patterns, "hopper": record_hopper, "ladders": record_ladders}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
