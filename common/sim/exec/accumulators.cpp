@@ -75,11 +75,11 @@ void commit_products(const Step& step) {
 
 void wait_for_products(const Step& step, uint32_t pending) {
   std::vector<ProductInFlight>& products = step.warp.products;
-  const auto complete =
-      std::ranges::partition(products, [&](const auto& one) { return one.commits <= pending; });
-  if (complete.empty()) return;
+  const auto complete = std::partition(products.begin(), products.end(),
+                                       [&](const auto& one) { return one.commits <= pending; });
+  if (complete == products.end()) return;
   const auto is_complete = [&](Taint taint) {
-    return std::ranges::find(complete, taint, &ProductInFlight::taint) != complete.end();
+    return std::ranges::find(complete, products.end(), taint, &ProductInFlight::taint) != products.end();
   };
   const auto define_in_calls = [&](const Path& path) {
     for (Frame* frame = path.frame; frame != nullptr; frame = frame->caller)
@@ -87,7 +87,7 @@ void wait_for_products(const Step& step, uint32_t pending) {
   };
   define_in_calls(step.path);
   std::ranges::for_each(step.warp.paths, define_in_calls);
-  products.erase(complete.begin(), complete.end());
+  products.erase(complete, products.end());
 }
 
 Taint taint_after_use(const Step& step, Taint taint, int lane) {

@@ -34,6 +34,12 @@ endfunction()
 # The tests spend their time in the simulator, so their own code is built for a short wait.
 add_compile_options(-O0)
 
+set(has_hopper_toolkit ON)
+if(CUDAToolkit_VERSION VERSION_LESS 12.8)
+  message(STATUS "The simulator's tests of Hopper need CUDA 12.8, and are left out.")
+  set(has_hopper_toolkit OFF)
+endif()
+
 add_subdirectory(counters)
 add_subdirectory(differential)
 add_subdirectory(scenarios)
@@ -41,9 +47,11 @@ add_subdirectory(shapes)
 add_subdirectory(unit)
 
 # The benchmark's two products must agree. At this size each stage of its pipeline is used again.
-add_simulated_program(sim_matrix_products "${CMAKE_CURRENT_SOURCE_DIR}/../benchmarks/matrix_products.cu" CARD hopper)
-add_test(NAME sim.matrix_products COMMAND sim_matrix_products 256)
-set_tests_properties(sim.matrix_products PROPERTIES LABELS course ENVIRONMENT WARPSIM_CARD=hopper)
+if(has_hopper_toolkit)
+  add_simulated_program(sim_matrix_products "${CMAKE_CURRENT_SOURCE_DIR}/../benchmarks/matrix_products.cu" CARD hopper)
+  add_test(NAME sim.matrix_products COMMAND sim_matrix_products 256)
+  set_tests_properties(sim.matrix_products PROPERTIES LABELS course ENVIRONMENT WARPSIM_CARD=hopper)
+endif()
 
 # This one has no label `sim`: a sanitizer takes memory of its own.
 add_simulated_program(sim_memory_use "${CMAKE_CURRENT_SOURCE_DIR}/memory_use.cu")

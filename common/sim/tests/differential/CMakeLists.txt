@@ -39,8 +39,8 @@ file(GLOB sources CONFIGURE_DEPENDS tables/*.cu tables/hopper/*.cu transcripts/*
 if(NOT WARPSCHOOL_HAS_CURAND)
   list(FILTER sources EXCLUDE REGEX "/random\\.cu$")
 endif()
-if(CUDAToolkit_VERSION VERSION_LESS 12.8)  # An older ptxas does not know all their instructions.
-  list(FILTER sources EXCLUDE REGEX "/hopper/(arithmetic|matrices)\\.cu$")
+if(NOT has_hopper_toolkit)
+  list(FILTER sources EXCLUDE REGEX "/hopper/[^/]+$")
 endif()
 foreach(source IN LISTS sources)
   add_differential_test("${source}" optimised -lineinfo)

@@ -30,6 +30,9 @@ function(add_scenarios source build flag)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cu ampere/*.cu hopper/*.cu)
+if(NOT has_hopper_toolkit)
+  list(FILTER sources EXCLUDE REGEX "/hopper/[^/]+$")
+endif()
 # NVIDIA's header libraries take minutes to compile, so their scenarios are left to the sanitize preset, which CI runs.
 if(NOT WARPSCHOOL_SANITIZE)
   list(FILTER sources EXCLUDE REGEX "/(cooperative_groups|cub|thrust)\\.cu$")

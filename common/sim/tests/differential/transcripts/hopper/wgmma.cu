@@ -14,14 +14,17 @@ constexpr Format s8{8}, b1{1};
 // X(N, the rest of the shape and the types, registers for 8 columns, where A is, last operands, formats of A,
 // B and D)
 #define WIDTH(X, n) X(n, "k16.f32.bf16.bf16", 4, SHARED, ", 1, 1, 0, 0", bf16, bf16, f32)
-#define EVERY_WIDTH(X)                                                                                      \
-  WIDTH(X, 8)                                                                                               \
-  WIDTH(X, 16)                                                                                              \
-  WIDTH(X, 24) WIDTH(X, 32) WIDTH(X, 40) WIDTH(X, 48) WIDTH(X, 56) WIDTH(X, 64) WIDTH(X, 72) WIDTH(X, 80)   \
-      WIDTH(X, 88) WIDTH(X, 96) WIDTH(X, 104) WIDTH(X, 112) WIDTH(X, 120) WIDTH(X, 128) WIDTH(X, 136)       \
-          WIDTH(X, 144) WIDTH(X, 152) WIDTH(X, 160) WIDTH(X, 168) WIDTH(X, 176) WIDTH(X, 184) WIDTH(X, 192) \
-              WIDTH(X, 200) WIDTH(X, 208) WIDTH(X, 216) WIDTH(X, 224) WIDTH(X, 232) WIDTH(X, 240)           \
-                  WIDTH(X, 248) WIDTH(X, 256)
+// clang-format off
+#define EVERY_WIDTH(X) \
+  WIDTH(X, 8) WIDTH(X, 16) WIDTH(X, 24) WIDTH(X, 32) \
+  WIDTH(X, 40) WIDTH(X, 48) WIDTH(X, 56) WIDTH(X, 64) \
+  WIDTH(X, 72) WIDTH(X, 80) WIDTH(X, 88) WIDTH(X, 96) \
+  WIDTH(X, 104) WIDTH(X, 112) WIDTH(X, 120) WIDTH(X, 128) \
+  WIDTH(X, 136) WIDTH(X, 144) WIDTH(X, 152) WIDTH(X, 160) \
+  WIDTH(X, 168) WIDTH(X, 176) WIDTH(X, 184) WIDTH(X, 192) \
+  WIDTH(X, 200) WIDTH(X, 208) WIDTH(X, 216) WIDTH(X, 224) \
+  WIDTH(X, 232) WIDTH(X, 240) WIDTH(X, 248) WIDTH(X, 256)
+// clang-format on
 
 #define BOTH_PLACES(X, n, types, registers, options, a, b, d) \
   X(n, types, registers, SHARED, options, a, b, d) X(n, types, registers, REGISTERS, options, a, b, d)
