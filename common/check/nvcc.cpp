@@ -195,7 +195,10 @@ Finding explain_failure(const Compilation& compilation, const Outcome& outcome,
     if (std::optional<Finding> finding = use_of_cuda_library(errors)) return *finding;
     if (std::optional<Finding> finding = launch_from_device(errors); finding && !compilation.is_program)
       return *finding;
-    if (const Card* card = newer_card_that_compiles(compilation))
+    // ptxas lets sm_90a alone have more than 48 KiB of static shared memory. The cure is dynamic shared
+    // memory.
+    const bool is_too_large = contains(errors.front().text, "too much shared data");
+    if (const Card* card = is_too_large ? nullptr : newer_card_that_compiles(compilation))
       return needs_newer_card(errors.front(), compilation.architecture, *card, compilation.is_program);
   }
   return compile_error(compilation, diagnostics);

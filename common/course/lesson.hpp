@@ -50,8 +50,8 @@ class Lesson {
   /// The declaration of solve() on one line, without its semicolon.
   [[nodiscard]] std::string signature() const;
 
-  /// The card that its answers are simulated on: the one that on_card() chose, or else the one that a line
-  /// `/// Card: NAME.` of its header names, or else the default.
+  /// The card that its answers are simulated on: the one that on_card() chose, or else the one that a comment
+  /// `Card: NAME.` in its header names, or else the default.
   [[nodiscard]] const Card& card() const;
   /// The same lesson on the card of this name. An empty name changes nothing.
   /// @throws Error if there is no such card.

@@ -30,6 +30,9 @@ class AsyncReporter : public Checker {
 
  protected:
   /// Reports that nothing orders two accesses, one of them at least by an asynchronous operation.
+  /// @param bytes    What both touch.
+  /// @param earlier  The one that came first in this run.
+  /// @param later    The other.
   /// @param progress If the earlier one completes in a group: how far that has come.
   void report_unordered(const RacingBytes& bytes, const AgentAccess& earlier, const AgentAccess& later,
                         GroupProgress progress);

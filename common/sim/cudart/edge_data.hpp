@@ -11,6 +11,7 @@
 /// Stands for its arguments, which may end in a comma, only where there is that parameter.
 #define WITH_EDGE_DATA(...) __VA_ARGS__
 #else
+/// Stands for nothing, since there is no such parameter.
 #define WITH_EDGE_DATA(...)
 #endif
 

@@ -59,6 +59,7 @@ struct PackedWords {
       float;  ///< Only floats have the shuffle that packs.
 };
 #else
+/// Without those shuffles there is none.
 template <class T>
 inline constexpr bool can_pack = false;
 #endif

@@ -36,6 +36,7 @@ class Descendants {
   Stream new_stream() { return {streams_++}; }
 
   /// Queues a child of the running grid, and returns its Work::descendant.
+  /// @param child  The launch, copy or fill.
   /// @param stream Null for a tail launch, which follows the grid and all else that it queues.
   size_t add(Task child, Stream* stream);
 
