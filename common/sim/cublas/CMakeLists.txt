@@ -31,7 +31,3 @@ set_target_properties(warpsim_cublas PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 # The command line builds the library if this file is missing. The library itself exists before the linker has finished.
 add_custom_command(TARGET warpsim_cublas POST_BUILD VERBATIM
   COMMAND "${CMAKE_COMMAND}" -E touch "$<TARGET_FILE:warpsim_cublas>.ready")
-
-if(WARPSCHOOL_IS_WHOLE)
-  add_subdirectory(tests)
-endif()

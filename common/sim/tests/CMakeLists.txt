@@ -45,6 +45,9 @@ add_subdirectory(differential)
 add_subdirectory(scenarios)
 add_subdirectory(shapes)
 add_subdirectory(unit)
+if(WARPSCHOOL_HAS_CUBLAS)
+  add_subdirectory(cublas)
+endif()
 
 # The benchmark's two products must agree. At this size each stage of its pipeline is used again.
 if(has_hopper_toolkit)

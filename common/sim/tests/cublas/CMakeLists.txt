@@ -1,12 +1,11 @@
-# Calls of cuBLAS need no kernel, so these are plain C++. sim/tests has their judges.
+# Calls of cuBLAS need no kernel, so these are plain C++.
 
 foreach(name IN ITEMS scenarios transcript)
   add_executable(cublas_${name} ${name}.cpp)
-  target_compile_options(cublas_${name} PRIVATE -O0 -gdwarf-4)
+  target_compile_options(cublas_${name} PRIVATE -gdwarf-4)
   target_link_libraries(cublas_${name} PRIVATE warpschool_options warpsim_cublas)
 endforeach()
 target_link_libraries(cublas_scenarios PRIVATE scenario_main)
-set_target_properties(cublas_scenarios PROPERTIES CXX_COMPILER_LAUNCHER "")  # ccache may respell the blamed file's path.
 
 add_test(NAME sim.cublas COMMAND scenario_judge)
 set_tests_properties(sim.cublas PROPERTIES ENVIRONMENT

@@ -1,7 +1,7 @@
 /// @file
 /// cuBLAS's answers to right and wrong calls. transcript.txt has the real library's, and is recorded with
 ///
-///     nvcc -std=c++20 -Icommon common/sim/cublas/tests/transcript.cpp -lcublas && ./a.out | grep -v 'On
+///     nvcc -std=c++20 -Icommon common/sim/tests/cublas/transcript.cpp -lcublas && ./a.out | grep -v 'On
 ///     entry'
 ///
 /// The numbers are small integers, whose sums are the same in any order.
