@@ -51,7 +51,7 @@ class Lesson {
   [[nodiscard]] std::string signature() const;
 
   /// The card that its answers are simulated on: the one that on_card() chose, or else the one that a comment
-  /// `Card: NAME.` in its header names, or else the default.
+  /// `Card: NAME` in its header names, or else the default.
   [[nodiscard]] const Card& card() const;
   /// The same lesson on the card of this name. An empty name changes nothing.
   /// @throws Error if there is no such card.
