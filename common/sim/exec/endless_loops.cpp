@@ -17,15 +17,18 @@ constexpr uint64_t unwatched_instructions = uint64_t{1} << 22;
 /// What may be hashed for each instruction that has run. That takes a few percent of the instruction's time.
 constexpr uint64_t bytes_per_instruction = 16;
 
-/// Passes each piece of memory on which the launch's future depends to `visit(data, bytes)`.
+/// Passes each piece of memory on which the launch's future depends to `visit(data, bytes)`. With no device,
+/// that is only what belongs to the blocks.
 template <class Visit>
-void visit_state(const Device& device, const std::deque<Block>& blocks, const std::deque<Frame>& frames,
+void visit_state(const Device* device, const std::deque<Block>& blocks, const std::deque<Frame>& frames,
                  Visit visit) {
   const auto value = [&](const auto& one) { visit(&one, sizeof one); };
   const auto memory = [&](const Region& region, size_t copies) {
     if (region.data != nullptr) visit(region.data, copies * region.size);
   };
-  for (const auto& [address, region] : device.memory.regions()) memory(*region, 1);
+  if (device != nullptr) {
+    for (const auto& [address, region] : device->memory.regions()) memory(*region, 1);
+  }
   for (const Frame& frame : frames) {
     value(std::array<uint64_t, 3>{frame.lanes, frame.return_to, reinterpret_cast<uintptr_t>(frame.caller)});
     for (const Register& one : frame.registers) value(one.bits);
@@ -45,6 +48,16 @@ void visit_state(const Device& device, const std::deque<Block>& blocks, const st
       }
     }
   }
+}
+
+uint64_t hash_of_state(const Device* device, const std::deque<Block>& blocks,
+                       const std::deque<Frame>& frames) {
+  uint64_t hash = 0;
+  visit_state(device, blocks, frames, [&](const void* data, size_t bytes) {
+    constexpr uint64_t mixer = 0x9e37'79b9'7f4a'7c15;
+    hash = hash * mixer + std::hash<std::string_view>()({static_cast<const char*>(data), bytes});
+  });
+  return hash;
 }
 
 /// Another thread of the host may yet write to pinned memory, and so end the loop.
@@ -70,7 +83,7 @@ void EndlessLoopDetector::take_sample(const Block& block) {
   if (block_ == nullptr) bytes_left_ = bytes_per_instruction * instructions;
 
   uint64_t size = 0;
-  visit_state(device_, blocks_, frames_, [&](const void*, size_t bytes) { size += bytes; });
+  visit_state(&device_, blocks_, frames_, [&](const void*, size_t bytes) { size += bytes; });
   if (size > bytes_left_ || has_pinned_memory(device_)) {
     block_ = nullptr;
     next_sample_at_ = reset_at_ + 2 * instructions;
@@ -78,11 +91,7 @@ void EndlessLoopDetector::take_sample(const Block& block) {
   }
   bytes_left_ -= size;
 
-  uint64_t hash = 0;
-  visit_state(device_, blocks_, frames_, [&](const void* data, size_t bytes) {
-    constexpr uint64_t mixer = 0x9e37'79b9'7f4a'7c15;
-    hash = hash * mixer + std::hash<std::string_view>()({static_cast<const char*>(data), bytes});
-  });
+  const uint64_t hash = hash_of_state(&device_, blocks_, frames_);
   if (block_ == nullptr) {
     block_ = &block;
     hash_ = hash;
@@ -90,6 +99,8 @@ void EndlessLoopDetector::take_sample(const Block& block) {
     has_repeated_ = !device_.host_may_write;
   }
 }
+
+uint64_t EndlessLoopDetector::hash_of_blocks() const { return hash_of_state(nullptr, blocks_, frames_); }
 
 bool EndlessLoopDetector::proves_endless(const Path& path) {
   if (!device_.budget.is_per_block || device_.instructions - reset_at_ < unwatched_instructions) return false;

@@ -38,6 +38,9 @@ class EndlessLoopDetector {
   /// Whether either proof holds for a path that is about to go on.
   bool proves_endless(const Path& path);
 
+  /// A hash of the registers, stacks and shared memory of the launch's blocks, as they are now.
+  [[nodiscard]] uint64_t hash_of_blocks() const;
+
  private:
   void take_sample(const Block& block);
 
