@@ -74,7 +74,8 @@ std::vector<std::unique_ptr<Checker>> attach_checkers(Diagnostics& diagnostics,
   std::vector<std::unique_ptr<Checker>> checkers;
   observers.push_back(&diagnostics);
   for (const MakeChecker make : checker_makers()) {
-    if (checkers.emplace_back(make(diagnostics))->is_wanted()) observers.push_back(checkers.back().get());
+    if (!checkers.emplace_back(make(diagnostics))->is_wanted()) continue;
+    for (Observer* listener : checkers.back()->listeners()) observers.push_back(listener);
   }
   return checkers;
 }

@@ -23,6 +23,9 @@ class Checker : public Observer {
   /// Whether it should listen at all in this process.
   [[nodiscard]] virtual bool is_wanted() const { return true; }
 
+  /// Those that listen if it does: itself, and any parts of it that hear the events for themselves.
+  [[nodiscard]] virtual std::vector<Observer*> listeners() { return {this}; }
+
  protected:
   /// A remark on a line. Inside a library's own kernel no line is the user's, so it takes the launch's.
   [[nodiscard]] report::Note note(LineId line, std::string text) const;

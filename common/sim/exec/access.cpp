@@ -11,24 +11,6 @@
 namespace warpschool::sim {
 namespace {
 
-std::optional<BadAccess::Reason> objection(const Region* region, uint64_t address, size_t width,
-                                           size_t alignment, Action action, Space named_space) {
-  using Reason = BadAccess::Reason;
-  if (region == nullptr) return Reason::unmapped;
-  if (region->is_freed) return Reason::freed;
-  const Space space = region->label.space;
-  if (named_space == Space::global && (space == Space::shared || space == Space::local))
-    return Reason::not_global;
-  if (action == Action::atomic && space == Space::local) return Reason::local_atomic;
-  const uint64_t offset = address - region->address;
-  // A misplaced vector access often overruns too; its alignment is the cause.
-  const bool starts_inside = offset >= region->label.begin && offset < region->label.end;
-  if (starts_inside && (address & (alignment - 1)) != 0) return Reason::misaligned;
-  if (!starts_inside || width > region->label.end - offset) return Reason::outside;
-  if (space == Space::constant && action != Action::load) return Reason::read_only;
-  return std::nullopt;
-}
-
 /// The function that forms an address may hand it to another, such as atomicAdd.
 bool has_widened_signed_byte(const Frame* frame) {
   while (frame != nullptr && !frame->function->widens_signed_bytes) frame = frame->caller;
@@ -45,12 +27,30 @@ uint64_t generic_address(const Step& step, int lane) {
 
 }  // namespace
 
+std::optional<BadAccess::Reason> reason_to_refuse(const Region* region, uint64_t address, size_t width,
+                                                  size_t alignment, Action action, Space named_space) {
+  using Reason = BadAccess::Reason;
+  if (region == nullptr) return Reason::unmapped;
+  if (region->is_freed) return Reason::freed;
+  const Space space = region->label.space;
+  if (named_space == Space::global && (space == Space::shared || space == Space::local))
+    return Reason::not_global;
+  if (action == Action::atomic && space == Space::local) return Reason::local_atomic;
+  const uint64_t offset = address - region->address;
+  // A misplaced vector access often overruns too; its alignment is the cause.
+  const bool starts_inside = offset >= region->label.begin && offset < region->label.end;
+  if (starts_inside && (address & (alignment - 1)) != 0) return Reason::misaligned;
+  if (!starts_inside || width > region->label.end - offset) return Reason::outside;
+  if (space == Space::constant && action != Action::load) return Reason::read_only;
+  return std::nullopt;
+}
+
 Bytes find_bytes(Step& step, int lane, uint64_t address, size_t size, size_t alignment, Action action,
                  Space space) {
   Region* region = step.executor.region_near(address, step.block, step.warp);
   if (is_shared_pointer(address) && region != nullptr && region->owner != step.block.number)
     address = without_rank(address);
-  if (const auto reason = objection(region, address, size, alignment, action, space)) [[unlikely]] {
+  if (const auto reason = reason_to_refuse(region, address, size, alignment, action, space)) [[unlikely]] {
     if (is_shared_pointer(address) && (address >> rank_shift & 0xff) == no_rank_bits) {
       step.lanes = lane_bit(lane);
       step.stop(Stop::Reason::bad_cluster_rank,
@@ -188,7 +188,7 @@ bool Accesses::drop_overruns() {
     const int lane = first_lane(remaining_);
     const uint64_t address = generic_address(step_, lane);
     region = step_.executor.region_near(address, step_.block, step_.warp);
-    const auto reason = objection(region, address, width_, width_, action_, step_.instruction->space);
+    const auto reason = reason_to_refuse(region, address, width_, width_, action_, step_.instruction->space);
     if (reason != BadAccess::Reason::outside || region->label.end - region->label.begin < width_ ||
         (is_shared_pointer(address) && rank_bits_of(address) != 0))
       return false;

@@ -57,6 +57,16 @@ struct Bytes {
   [[nodiscard]] Bytes part(size_t from, size_t count) const { return {region, offset + from, count}; }
 };
 
+/// Why some bytes must not be touched, if they must not.
+/// @param region      The region nearest to them, or null.
+/// @param address     Of the first byte, with no rank of a cluster in it.
+/// @param width       How many bytes.
+/// @param alignment   The power of two that the address must be a multiple of.
+/// @param action      What is going to be done with them.
+/// @param named_space Space::global to refuse shared and local memory.
+std::optional<BadAccess::Reason> reason_to_refuse(const Region* region, uint64_t address, size_t width,
+                                                  size_t alignment, Action action, Space named_space);
+
 /// Finds some bytes and checks their bounds, but tells no observer of an access.
 /// @param step      The instruction.
 /// @param lane      Whom to blame.

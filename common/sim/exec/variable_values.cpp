@@ -5,7 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+
+#include "sim/device/float_format.hpp"
 
 namespace warpschool::sim {
 namespace {
@@ -14,14 +15,6 @@ uint64_t bits_at(const Region& region, size_t offset, size_t size) {
   uint64_t bits = 0;
   std::memcpy(&bits, region.data + offset, size);
   return bits;
-}
-
-float value_of_half(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<float>(bits & 1023);
-  const float special = fraction == 0 ? INFINITY : NAN;
-  const float finite = std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
-  return ((bits & 0x8000) != 0 ? -1.0F : 1.0F) * (exponent == 31 ? special : finite);
 }
 
 /// The variable that lies at the start of a region of local memory, or null.
@@ -138,7 +131,7 @@ std::string text_of(const Step& step, const ptx::Scalar& scalar, uint64_t bits) 
     case ScalarForm::boolean: return (bits << unused) != 0 ? "true" : "false";
     case ScalarForm::signed_integer: return std::to_string(static_cast<int64_t>(bits << unused) >> unused);
     case ScalarForm::unsigned_integer: return std::to_string(bits << unused >> unused);
-    case ScalarForm::half: return fmt::format("{:.5g}", value_of_half(bits));
+    case ScalarForm::half: return fmt::format("{:.5g}", formats::f16.value_of(bits));
     case ScalarForm::bfloat16: return fmt::format("{:.4g}", from_bits<float>(bits << 16));
     case ScalarForm::pointer: return pointer_text(step, bits, scalar.target_size);
     default:

@@ -96,7 +96,10 @@ cudaError_t run_call(const char* name, const std::function<void(const Actor&)>& 
 }
 
 /// This is read as the library loads, before any code under test could set the variable.
-const bool wants_lenient_run = std::getenv(report::lenient_variable) != nullptr;
+const bool wants_lenient_run = [] {
+  const char* value = std::getenv(report::lenient_variable);
+  return value != nullptr && std::string_view(value) == "1";
+}();
 
 }  // namespace
 

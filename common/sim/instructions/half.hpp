@@ -6,7 +6,7 @@
 /// product then comes out as if it had been rounded only once.
 #pragma once
 
-#include "sim/instructions/float_format.hpp"
+#include "sim/device/float_format.hpp"
 #include "sim/instructions/floating.hpp"
 
 namespace warpschool::sim {

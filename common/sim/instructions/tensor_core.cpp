@@ -8,7 +8,7 @@
 #include <cmath>
 #include <vector>
 
-#include "sim/instructions/float_format.hpp"
+#include "sim/device/float_format.hpp"
 
 namespace warpschool::sim {
 namespace {
