@@ -134,14 +134,14 @@ Bytes BulkCopy::find(BadBulkCopy range, Space space) const {
   Region* region = step.executor.region_near(address, step.block, step.warp);
   const bool is_in_space = region != nullptr && region->belongs_to_block() == (space == Space::shared);
   const bool has_no_rank = space == Space::shared && (address >> rank_shift & 0xff) == no_rank_bits;
-  if (is_in_space && !has_no_rank && !region->is_freed) {
+  if (is_in_space && !has_no_rank) {
     range.region = region;
     if (space == Space::shared) range.address = without_rank(address);
-    const uint64_t offset = range.address - region->address;
-    const bool starts_inside = offset >= region->label.begin && offset < region->label.end;
-    const bool is_misaligned = starts_inside && range.address % range.alignment != 0;
+    const auto reason =
+        reason_to_refuse(region, range.address, range.bytes, range.alignment, range.action, space);
+    const bool is_misaligned = reason == BadAccess::Reason::misaligned;
     range.reason = is_misaligned ? BadBulkCopy::Reason::misaligned : BadBulkCopy::Reason::outside;
-    if (is_misaligned || !starts_inside || range.bytes > region->label.end - offset) fail(range);
+    if (is_misaligned || reason == BadAccess::Reason::outside) fail(range);
   }
   return find_bytes(step, lane, address, range.bytes, range.alignment, range.action, space);
 }
