@@ -1,7 +1,6 @@
 /// @file
 /// Counts what each line of each launch does, as NVIDIA's profiler would. It finds no faults, and runs only
 /// when WARPSIM_COUNTERS is set.
-#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -102,7 +101,6 @@ struct LaunchCounts {
   std::vector<report::Counters> lines;                           ///< For each LineId.
   std::unordered_map<uint64_t, std::vector<WarpCounts>> blocks;  ///< Those that have begun and not ended.
   std::unordered_map<uint64_t, uint64_t> atomics;                ///< For each global address.
-  PipelineCounter pipeline;
   SectorSet loaded;
   SectorSet stored;
 };
@@ -113,6 +111,7 @@ class LineCounters : public Checker {
 
   [[nodiscard]] bool is_wanted() const override { return std::getenv(report::counters_variable) != nullptr; }
   [[nodiscard]] Detail detail() const override { return Detail::instructions; }
+  [[nodiscard]] std::vector<Observer*> listeners() override { return {this, &demand_, &pipeline_}; }
 
   void on_call_begin(bool /*is_repeat*/) override { is_in_call_ = true; }
   void on_call_end() override { is_in_call_ = false; }
@@ -121,7 +120,6 @@ class LineCounters : public Checker {
 
   void on_work_begin(const Work& work) override {
     has_transferred_ = false;
-    demand_.emplace(work);
     counts_ = {{.kernel = work.name,
                 .blocks = work.grid.count(),
                 .block_size = work.block.count(),
@@ -130,22 +128,17 @@ class LineCounters : public Checker {
   }
 
   void on_block_run(uint64_t block) override {
-    demand_->on_block_run(block);
     warps_ = &counts_.blocks[block];
     warps_->resize((counts_.launch.block_size + warp_size - 1) / warp_size);
   }
 
   void on_block_end(uint64_t block) override {
-    demand_->on_block_end(block);
-    counts_.pipeline.on_block_end(block);
     for (const WarpCounts& warp : *warps_)
       counts_.launch.longest_warp = std::max(counts_.launch.longest_warp, warp.instructions);
     counts_.blocks.erase(block);
   }
 
   void on_instruction(const Place& place, const Instruction& instruction, LaneMask lanes) override {
-    demand_->on_instruction(place, instruction, lanes);
-    counts_.pipeline.on_instruction(place, instruction, lanes);
     count_instruction(instruction.kind, lanes, at(place));
     ++warp_at(place).instructions;
     warp_at(place).batch.follow(instruction);
@@ -153,9 +146,8 @@ class LineCounters : public Checker {
   }
 
   void on_access(const Access& access) override {
+    if (!is_counted(access)) return;
     const Space space = access.region.label.space;
-    if (space == Space::constant || access.ordering.is_on_mbarrier) return;
-    demand_->on_access(access);
     report::Counters& counters = at(access.place);
     if (access.agent != Agent::thread) return on_asynchronous(access, counters);
     if (access.ordering.releases && !access.continues) ++counters.fences;
@@ -179,57 +171,27 @@ class LineCounters : public Checker {
     }
   }
 
-  void on_async_issue(const Place& place, LaneMask lanes, Agent agent) override {
-    counts_.pipeline.on_async_issue(place, lanes, agent);
+  void on_async_issue(const Place& place, LaneMask /*lanes*/, Agent agent) override {
     if (agent == Agent::cp_async) ++at(place).async_copies;
     if (agent == Agent::bulk_load || agent == Agent::bulk_store) ++at(place).bulk_copies;
   }
-  void on_commit_group(const Place& place, LaneMask lanes, GroupKind kind) override {
-    demand_->on_commit_group(place, lanes, kind);
-    counts_.pipeline.on_commit_group(place, lanes, kind);
-  }
-  void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override {
-    demand_->on_wait_for_groups(place, lanes, kind, pending);
-    counts_.pipeline.on_wait_for_groups(place, lanes, kind, pending);
+  void on_wait_for_groups(const Place& place, LaneMask /*lanes*/, GroupKind kind,
+                          uint32_t /*pending*/) override {
     if (kind == GroupKind::cp_async) warp_at(place).is_copying = false;
   }
-  void on_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
-    demand_->on_arrive(place, lanes, object);
-  }
-  void on_relaxed_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
-    on_arrive(place, lanes, object);
-  }
-  void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject mbarrier) override {
-    demand_->on_copies_arrive(place, lanes, mbarrier);
-    counts_.pipeline.on_copies_arrive(place, lanes, mbarrier);
+  void on_copies_arrive(const Place& place, LaneMask /*lanes*/, SyncObject /*mbarrier*/) override {
     warp_at(place).is_copying = false;
   }
-  void on_complete_tx(const Place& place, Agent agent, SyncObject mbarrier, uint32_t bytes) override {
-    demand_->on_copies_arrive(place, all_lanes, mbarrier);
-    counts_.pipeline.on_complete_tx(place, agent, mbarrier, bytes);
+  void on_complete_tx(const Place& place, Agent agent, SyncObject /*mbarrier*/, uint32_t bytes) override {
     if (agent == Agent::bulk_load) at(place).bulk_load_bytes += bytes;
-  }
-  void on_phase_end(SyncObject object) override {
-    demand_->on_phase_end(object);
-    counts_.pipeline.on_phase_end(object);
-  }
-  void on_wait(const Place& place, LaneMask lanes, SyncObject object) override {
-    demand_->on_wait(place, lanes, object);
-    counts_.pipeline.on_wait(place, lanes, object);
-  }
-  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
-    on_wait(place, lanes, object);
   }
 
   void on_shuffle(const Place& place, LaneMask /*lanes*/) override { ++at(place).shuffles; }
-  void on_fence(const Place& place, LaneMask lanes, const Ordering& ordering) override {
-    demand_->on_fence(place, lanes, ordering);
+  void on_fence(const Place& place, LaneMask /*lanes*/, const Ordering& /*ordering*/) override {
     ++at(place).fences;
     warp_at(place).batch.close();
   }
   void on_barrier(const Place& place) override {
-    demand_->on_barrier(place);
-    counts_.pipeline.on_barrier(place);
     ++at(place).barriers;
     for (WarpCounts& warp : *warps_) warp.batch.close();
   }
@@ -244,9 +206,9 @@ class LineCounters : public Checker {
       // Inside a library's own kernel no line is the user's, so its counts go to the line that launched it.
       counts_.launch.lines[diagnostics.locate(line == no_line ? work.line : line)] += counts_.lines[line];
     }
-    counts_.launch.demand = demand_->demand();
-    counts_.launch.pipeline = counts_.pipeline.counts();
-    counts_.launch.bytes_in_flight = counts_.pipeline.most_bytes_in_flight();
+    counts_.launch.demand = demand_.demand();
+    counts_.launch.pipeline = pipeline_.counts();
+    counts_.launch.bytes_in_flight = pipeline_.most_bytes_in_flight();
     report::record(counts_.launch);
   }
 
@@ -254,7 +216,6 @@ class LineCounters : public Checker {
   /// Only `cp.async` goes through the load/store unit, whose requests and wavefronts the other counters are
   /// of.
   void on_asynchronous(const Access& access, report::Counters& counters) {
-    counts_.pipeline.on_access(access);
     if (access.region.label.space != Space::shared) {
       if (access.action != Action::store) counts_.launch.distinct_sectors += counts_.loaded.add(access);
       if (access.action != Action::load) counts_.launch.distinct_sectors += counts_.stored.add(access);
@@ -301,7 +262,8 @@ class LineCounters : public Checker {
 
   LaunchCounts counts_;
   UncachedCopy uncached_copy_;
-  std::optional<DemandCounter> demand_;       ///< For the running work.
+  DemandCounter demand_;
+  PipelineCounter pipeline_;
   std::vector<WarpCounts>* warps_ = nullptr;  ///< Those of the running block.
   const Instruction* instruction_ = nullptr;  ///< The one that is running.
   bool has_transferred_ = false;              ///< In the running work.

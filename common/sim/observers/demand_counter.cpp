@@ -43,13 +43,16 @@ uint64_t most_repeats(std::span<const uint64_t> sorted) {
 
 }  // namespace
 
-DemandCounter::DemandCounter(const Work& launch)
-    : caches_(launch), warps_per_block_((launch.block.count() + warp_size - 1) / warp_size) {}
+void DemandCounter::on_work_begin(const Work& work) {
+  *this = {};
+  caches_.emplace(work);
+  warps_per_block_ = (work.block.count() + warp_size - 1) / warp_size;
+}
 
 void DemandCounter::on_block_run(uint64_t block) {
   warps_ = &blocks_[block];
   warps_->resize(warps_per_block_);
-  caches_.run_block(block);
+  caches_->run_block(block);
 }
 
 void DemandCounter::on_block_end(uint64_t block) {
@@ -64,7 +67,7 @@ void DemandCounter::on_block_end(uint64_t block) {
   demand_.longest_path = std::max(demand_.longest_path, end);
   blocks_.erase(block);
   if (blocks_.empty()) phases_.clear();
-  caches_.end_block(block);
+  caches_->end_block(block);
 }
 
 void DemandCounter::on_instruction(const Place& place, const Instruction& instruction, LaneMask /*lanes*/) {
@@ -78,6 +81,7 @@ void DemandCounter::on_instruction(const Place& place, const Instruction& instru
 }
 
 void DemandCounter::on_access(const Access& access) {
+  if (!is_counted(access)) return;
   const Space space = access.region.label.space;
   CriticalPath& path = path_at(access.place);
   if (space == Space::local) {
@@ -104,7 +108,7 @@ Cycles DemandCounter::count_shared_access(const Access& access) {
 /// Returns its latency.
 Cycles DemandCounter::count_global_access(const Access& access) {
   if (access.action == Action::atomic && access.agent == Agent::thread) count_global_atomic(access);
-  const auto [level, lines] = caches_.serve(access, demand_);
+  const auto [level, lines] = caches_->serve(access, demand_);
   constexpr std::array<Cycles, 3> latencies{latency::l1, latency::l2, latency::dram};
   const Cycles first = latencies[static_cast<size_t>(level)];
   if (is_in_async_proxy(access.agent)) return first;
@@ -154,7 +158,7 @@ Cycles DemandCounter::exchange_flags(const Access& access, Cycles arrival) {
 void DemandCounter::on_barrier(const Place& /*place*/) {
   const Cycles last = std::ranges::max_element(*warps_, {}, &CriticalPath::now)->now();
   for (CriticalPath& warp : *warps_) warp.wait_until(last + latency::barrier);
-  caches_.pass_barrier();
+  caches_->pass_barrier();
 }
 
 void DemandCounter::on_fence(const Place& place, LaneMask /*lanes*/, const Ordering& ordering) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <unordered_map>
 
 #include "sim/observers/cache_model.hpp"
@@ -10,17 +11,14 @@
 
 namespace warpschool::sim {
 
-/// Hears one launch's events from the observer in counters.cpp, and takes them through the models of the
-/// caches and of each warp's critical path.
+/// Takes each launch's events through the models of the caches and of each warp's critical path.
 class DemandCounter final : public Observer {
  public:
-  /// Starts from nothing.
-  /// @param launch The launch whose events follow.
-  explicit DemandCounter(const Work& launch);
-
-  /// The counts so far.
+  /// The latest launch's counts so far.
   [[nodiscard]] const report::Demand& demand() const { return demand_; }
 
+  [[nodiscard]] Detail detail() const override { return Detail::instructions; }
+  void on_work_begin(const Work& work) override;
   void on_block_run(uint64_t block) override;
   void on_block_end(uint64_t block) override;
   void on_instruction(const Place& place, const Instruction& instruction, LaneMask lanes) override;
@@ -33,6 +31,15 @@ class DemandCounter final : public Observer {
   void on_copies_arrive(const Place& place, LaneMask lanes, SyncObject mbarrier) override;
   void on_phase_end(SyncObject object) override;
   void on_wait(const Place& place, LaneMask lanes, SyncObject object) override;
+  void on_relaxed_arrive(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_arrive(place, lanes, object);
+  }
+  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_wait(place, lanes, object);
+  }
+  void on_complete_tx(const Place& place, Agent /*agent*/, SyncObject mbarrier, uint32_t /*bytes*/) override {
+    on_copies_arrive(place, all_lanes, mbarrier);
+  }
 
  private:
   /// The times of a named barrier, an mbarrier or a cluster's barrier.
@@ -49,8 +56,8 @@ class DemandCounter final : public Observer {
   Phase& phase_of(SyncObject object) { return phases_[{object.block, object.id}]; }
 
   report::Demand demand_;
-  CacheModel caches_;
-  size_t warps_per_block_;
+  std::optional<CacheModel> caches_;
+  size_t warps_per_block_ = 0;
   std::unordered_map<uint64_t, std::vector<CriticalPath>> blocks_;  ///< Those that have begun and not ended.
   std::vector<CriticalPath>* warps_ = nullptr;                      ///< Those of the running block.
   std::map<std::pair<uint64_t, uint64_t>, Phase> phases_;           ///< By block and id.

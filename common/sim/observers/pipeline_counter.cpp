@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/exec/instruction.hpp"
+#include "sim/observers/traffic.hpp"
 
 namespace warpschool::sim {
 
@@ -42,6 +43,7 @@ void PipelineCounter::on_instruction(const Place& place, const Instruction& inst
 }
 
 void PipelineCounter::on_access(const Access& access) {
+  if (access.agent == Agent::thread || !is_counted(access)) return;
   const uint64_t bytes = std::popcount(access.lanes) * access.width;
   if (access.region.label.space != Space::shared) {
     if (access.agent == Agent::bulk_load) counts_.bulk_read_bytes += bytes;

@@ -9,9 +9,12 @@
 
 namespace warpschool::sim {
 
-/// Makes the report::PipelineCounts of one launch. Its member functions that begin with `on_` are Observer's.
+/// Makes the report::PipelineCounts of each launch. Its member functions that begin with `on_` are
+/// Observer's.
 class PipelineCounter : public Observer {
  public:
+  [[nodiscard]] Detail detail() const override { return Detail::instructions; }
+  void on_work_begin(const Work& /*work*/) override { *this = {}; }
   void on_block_end(uint64_t block) override;
   void on_instruction(const Place& place, const Instruction& instruction, LaneMask lanes) override;
   void on_access(const Access& access) override;
@@ -23,8 +26,11 @@ class PipelineCounter : public Observer {
   void on_wait_for_groups(const Place& place, LaneMask lanes, GroupKind kind, uint32_t pending) override;
   void on_phase_end(SyncObject object) override;
   void on_wait(const Place& place, LaneMask lanes, SyncObject object) override;
+  void on_relaxed_wait(const Place& place, LaneMask lanes, SyncObject object) override {
+    on_wait(place, lanes, object);
+  }
 
-  /// Of the blocks that have ended.
+  /// Of the latest launch's blocks that have ended.
   [[nodiscard]] const report::PipelineCounts& counts() const { return counts_; }
   /// The most that one of them has had in flight.
   [[nodiscard]] uint64_t most_bytes_in_flight() const { return most_bytes_in_flight_; }

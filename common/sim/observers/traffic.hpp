@@ -13,6 +13,11 @@ inline constexpr uint64_t line_bytes = 128;   ///< The caches look up aligned li
 inline constexpr uint64_t bank_bytes = 4;     ///< Shared memory deals words of this size out to its banks.
 inline constexpr uint64_t bank_count = 32;    ///< Each bank serves one word in a pass.
 
+/// Whether an access counts as traffic. One to constant memory or to an mbarrier does not.
+inline bool is_counted(const Access& access) {
+  return access.region.label.space != Space::constant && !access.ordering.is_on_mbarrier;
+}
+
 /// The different values of `offset / unit` among some lanes, in rising order.
 /// @param access Whose offsets they are.
 /// @param lanes  Which of its lanes count.
