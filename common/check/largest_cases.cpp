@@ -28,7 +28,8 @@ Trial none_run(const std::string& reason) { return {.not_run = {{"the largest ca
 
 }  // namespace
 
-Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed, size_t at_once) {
+Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed, size_t at_once,
+                        bool is_lenient) {
   if (variable(large_budget_variable) == "0") return none_run(fmt::format("{} is 0", large_budget_variable));
   const uint64_t budget =
       uint64_t{1'000'000} *
@@ -44,7 +45,9 @@ Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed,
   run_jobs(trials.size(), at_once, [&](size_t number) {
     if (number > a_failure) return;
     const std::vector arguments{std::to_string(seed), std::to_string(number), std::to_string(budget)};
-    Trial& trial = trials[number] = run_trial(lesson, build, {Backend::sim, "largest", arguments});
+    Trial& trial = trials[number] = run_trial(
+        lesson, build,
+        {.backend = Backend::sim, .verb = "largest", .arguments = arguments, .is_lenient = is_lenient});
     // The limit is far below what a GPU has, so to reach it at this size says nothing of the code.
     if (trial.finding && trial.is_out_of_memory) {
       const std::string name = trial.cases.empty() ? "one of the largest cases" : trial.cases.back().name;

@@ -17,12 +17,14 @@ namespace warpschool {
 inline constexpr const char* large_budget_variable = "WARPSCHOOL_LARGE_BUDGET";
 
 /// Runs them, each in a process of its own, so that giving one up does no harm to the next.
-/// @param lesson  Whose.
-/// @param build   An optimised build that has passed the smaller cases.
-/// @param seed    For the data.
-/// @param at_once How many may run side by side. The result does not depend on it.
+/// @param lesson     Whose.
+/// @param build      An optimised build that has passed the smaller cases.
+/// @param seed       For the data.
+/// @param at_once    How many may run side by side. The result does not depend on it.
+/// @param is_lenient As RunRequest::is_lenient.
 /// @return One trial for them all, up to the first that failed.
 /// @throws Error if the variable holds no number.
-Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed, size_t at_once);
+Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed, size_t at_once,
+                        bool is_lenient = false);
 
 }  // namespace warpschool

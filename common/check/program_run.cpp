@@ -10,6 +10,7 @@
 #include "check/machine_failure.hpp"
 #include "check/source_text.hpp"
 #include "check/verdict.hpp"
+#include "report/lenient.hpp"
 #include "support/interrupt.hpp"
 #include "support/machine.hpp"
 #include "support/places.hpp"
@@ -30,6 +31,14 @@ Build build_from(const ProgramWords& program, const fs::path& folder) {
 
 }  // namespace
 
+std::map<std::string, std::string> simulator_environment(const Card& card) {
+  const std::string libraries = variable("LD_LIBRARY_PATH");
+  return {{"LD_LIBRARY_PATH",
+           fmt::format("{}/lib{}{}", programs_folder().string(), libraries.empty() ? "" : ":", libraries)},
+          {report::card_variable, std::string(card.name)},
+          {report::lenient_variable, "0"}};
+}
+
 ProgramRun::ProgramRun(ProgramWords program)
     : program_(std::move(program)), build_(build_from(program_, folder_.path())) {
   for (const auto& [where, text, variables] : build_.warnings)
@@ -39,16 +48,13 @@ ProgramRun::ProgramRun(ProgramWords program)
 
 void ProgramRun::run(const RunSettings& settings) {
   if (!is_built()) return;
-  const std::string libraries = variable("LD_LIBRARY_PATH");
   Job job{.words = {build_.product},
-          .environment = settings.environment,
+          .environment = simulator_environment(*program_.card),
           .attached = true,
           .captures_output = settings.captures_output};
   job.words.insert(job.words.end(), settings.arguments.begin(), settings.arguments.end());
   job.environment[report::journal_variable] = journal_file_;
-  job.environment[report::card_variable] = program_.card->name;
-  job.environment["LD_LIBRARY_PATH"] =
-      fmt::format("{}/lib{}{}", programs_folder().string(), libraries.empty() ? "" : ":", libraries);
+  job.environment.insert(settings.environment.begin(), settings.environment.end());
 
   ProgramMonitor monitor(journal_file_);
   job.must_end = [&](pid_t) {

@@ -12,10 +12,14 @@
 
 namespace warpschool {
 
+/// The variables that any program or library of a user's needs to run on the simulator.
+/// @param card What it was built for.
+std::map<std::string, std::string> simulator_environment(const Card& card);
+
 /// How to run a program.
 struct RunSettings {
   std::vector<std::string> arguments;              ///< For its main().
-  std::map<std::string, std::string> environment;  ///< The simulator's variables, but for journal and card.
+  std::map<std::string, std::string> environment;  ///< Further variables for the simulator.
   bool captures_output = false;  ///< Whether to keep what it prints, instead of letting the user see it.
 };
 

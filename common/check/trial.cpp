@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "check/machine_failure.hpp"
+#include "report/lenient.hpp"
 #include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/places.hpp"
@@ -99,7 +100,8 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   const fs::path journal_file = folder / (is_largest ? "journal_" + request.arguments.at(1) : "journal");
   report::remove_journal(journal_file);
   Job job{.words = request.wrapper,
-          .environment = {{report::journal_variable, journal_file}},
+          .environment = {{report::journal_variable, journal_file},
+                          {report::lenient_variable, request.is_lenient ? "1" : "0"}},
           .patience = patience_for(request),
           .progress_file = journal_file,
           .stop = stop};

@@ -47,6 +47,7 @@ struct RunRequest {
   std::vector<std::string> arguments;  ///< What follows the library.
   std::vector<std::string> wrapper;    ///< A tool to run it under, with its arguments; or nothing.
   bool is_traced = false;              ///< Whether the simulator should write a trace.
+  bool is_lenient = false;  ///< Whether to make the run of report/lenient.hpp, which is no verdict.
 };
 
 /// A runner would not begin its request, as for a malformed value. The message is the runner's.

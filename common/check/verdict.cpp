@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <future>
 
 #include "check/build_policy.hpp"
@@ -16,7 +15,6 @@
 #include "course/progress.hpp"
 #include "course/stages.hpp"
 #include "course/workspace.hpp"
-#include "report/lenient.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/gpu_detection.hpp"
@@ -290,7 +288,6 @@ const Trial& Verdict::decisive() const { return trials.back().finding ? trials.b
 
 Verdict check(const Submission& submission, const Plan& plan, const EarlyWord& before_largest) {
   require_equipment(plan);
-  unsetenv(report::lenient_variable);  // A runner that inherited it would pass a race.
   if (const std::optional<Finding> finding = at_a_glance(submission))
     return {submission, {{.backend = plan.backend.value_or(Backend::sim), .finding = finding}}};
 

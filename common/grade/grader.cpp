@@ -10,7 +10,6 @@
 #include "check/machine_failure.hpp"
 #include "grade/hidden_cases.hpp"
 #include "grade/sandboxed_run.hpp"
-#include "report/lenient.hpp"
 #include "report/text.hpp"
 #include "support/files.hpp"
 #include "support/places.hpp"
@@ -142,13 +141,12 @@ Result Grader::examine_once(const Lesson& lesson, const SubmittedFile& submitted
     LimitMonitor monitor(limits);
     Job job{.words = isolating_words(isolation, lesson, work),
             .must_end = [&](pid_t process) { return monitor.must_end(process); }};
-    if (rigour == Rigour::lenient)
-      job.words.insert(job.words.end(), {"env", fmt::format("{}=1", report::lenient_variable)});
     job.words.insert(
         job.words.end(),
         {fs::canonical(programs_folder() / "bin/warpschool"), "run-sandboxed", lesson.name(), "--seed",
          std::to_string(seed), "--megabytes", std::to_string(limits.megabytes), "--processes",
          std::to_string(limits.processes), "--card", std::string(lesson.card().name)});
+    if (rigour == Rigour::lenient) job.words.emplace_back("--lenient");
     const Outcome outcome = run(job);
     if (!monitor.reason.empty()) return {Status::stopped, monitor.reason};
 

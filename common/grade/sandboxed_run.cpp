@@ -15,7 +15,6 @@
 #include "course/stages.hpp"
 #include "grade/bans.hpp"
 #include "grade/compiled_kernels.hpp"
-#include "report/lenient.hpp"
 #include "report/text.hpp"
 #include "support/files.hpp"
 #include "support/strings.hpp"
@@ -62,8 +61,10 @@ void restrain(const Limits& limits) {
 
 class SandboxedRun {
  public:
-  SandboxedRun(const Lesson& lesson, uint64_t seed)
-      : submission_{lesson, fs::absolute(lesson.name() + ".cu"), Origin::other}, seed_(seed) {}
+  SandboxedRun(const Lesson& lesson, uint64_t seed, bool is_lenient)
+      : submission_{lesson, fs::absolute(lesson.name() + ".cu"), Origin::other},
+        seed_(seed),
+        is_lenient_(is_lenient) {}
 
   Result run() {
     if (const auto finding = unreadable_source(submission_.file, read_file(submission_.file))) {
@@ -98,17 +99,21 @@ class SandboxedRun {
     if (!target.debug && !build.failure) result_.kernels = kernels_in(read_file(build.product));
   }
 
+  [[nodiscard]] Trial run_verb(const Build& build, const char* verb,
+                               const std::vector<std::string>& arguments = {}) const {
+    return run_trial(
+        submission_.lesson, build,
+        {.backend = Backend::sim, .verb = verb, .arguments = arguments, .is_lenient = is_lenient_});
+  }
+
   /// Returns whether it compiled.
   bool run_build(Target target, const char* sizes, const char* output_file) {
     const ScratchFolder folder;
     const Build build = build_library(submission_, target, folder.path(), {});
     note_code(build, target);
     for (uint64_t first = 0, sudden_ends = 0; sudden_ends < most_sudden_ends;) {
-      const Trial trial =
-          run_trial(submission_.lesson, build,
-                    {Backend::sim,
-                     "record",
-                     {std::to_string(seed_), sizes, std::to_string(first), fs::absolute(output_file)}});
+      const Trial trial = run_verb(
+          build, "record", {std::to_string(seed_), sizes, std::to_string(first), fs::absolute(output_file)});
       note_warnings(trial);
       if (!trial.finding) break;
       note(*trial.finding);
@@ -119,20 +124,18 @@ class SandboxedRun {
       if (kind == report::Kind::timeout || kind == report::Kind::crash) ++sudden_ends;
     }
     if (!target.debug && result_.faults.empty()) run_largest(build);
-    const bool is_lenient = std::getenv(report::lenient_variable) != nullptr;
-    if (!target.debug && (result_.faults.empty() || is_lenient)) count(build);
+    if (!target.debug && (result_.faults.empty() || is_lenient_)) count(build);
     return !build.failure;
   }
 
   void run_largest(const Build& build) {
-    const Trial trial = run_largest_cases(submission_.lesson, build, seed_, 1);
+    const Trial trial = run_largest_cases(submission_.lesson, build, seed_, 1, is_lenient_);
     note_warnings(trial);
     if (trial.finding) note(*trial.finding);
   }
 
   void count(const Build& build) {
-    std::optional<report::Profile> profile =
-        run_trial(submission_.lesson, build, {Backend::sim, "profile"}).profile;
+    std::optional<report::Profile> profile = run_verb(build, "profile").profile;
     if (!profile) return;
     add_occupancy_for_marks(*profile, submission_);
     for (const report::Standing& standing : standings_of(submission_.lesson, *profile))
@@ -142,6 +145,7 @@ class SandboxedRun {
 
   Submission submission_;
   uint64_t seed_;
+  bool is_lenient_;
   Result result_;
   std::vector<report::Finding> noted_;
   std::vector<report::Finding> warned_;
@@ -149,11 +153,11 @@ class SandboxedRun {
 
 }  // namespace
 
-Result run_sandboxed(const Lesson& lesson, uint64_t seed, const Limits& limits) {
+Result run_sandboxed(const Lesson& lesson, uint64_t seed, const Limits& limits, bool is_lenient) {
   restrain(limits);
   std::string cause;
   try {
-    return SandboxedRun(lesson, seed).run();
+    return SandboxedRun(lesson, seed, is_lenient).run();
   } catch (const MachineFailure& failure) {
     cause = failure.cause();
   } catch (const std::exception& error) {

@@ -11,7 +11,8 @@
 
 namespace warpschool::report {
 
-/// The environment variable that asks the simulator for such a run.
+/// The environment variable that asks the simulator for such a run, if it is 1. Whatever starts code on the
+/// simulator sets it, to 0 or 1, since a run that inherited it would pass a race.
 inline constexpr const char* lenient_variable = "WARPSIM_LENIENT";
 
 /// Whether code with a finding of this kind can still give the right numbers on a GPU.

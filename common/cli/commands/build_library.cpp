@@ -3,16 +3,14 @@
 /// not for people, so `--help` does not list it.
 #include <fmt/core.h>
 
-#include "check/nvcc.hpp"
+#include "check/program_run.hpp"
 #include "check/source_text.hpp"
 #include "cli/command.hpp"
 #include "cli/output/python_documents.hpp"
-#include "report/journal.hpp"
 #include "support/config.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/gpu_detection.hpp"
-#include "support/machine.hpp"
 #include "support/places.hpp"
 #include "support/terminal.hpp"
 
@@ -51,12 +49,10 @@ class BuildLibrary : public Command {
 
   [[nodiscard]] std::map<std::string, std::string> environment(const Card& card) const {
     if (for_gpu_) return {{"LD_LIBRARY_PATH", path_to_cuda_runtime()}};
-    const std::string libraries = variable("LD_LIBRARY_PATH");
+    std::map<std::string, std::string> variables = simulator_environment(card);
     // The simulator stands in for some functions of the C library, so it must be loaded before that.
-    return {{"LD_PRELOAD", runtime()},
-            {"LD_LIBRARY_PATH",
-             fmt::format("{}/lib{}{}", programs_folder().string(), libraries.empty() ? "" : ":", libraries)},
-            {report::card_variable, std::string(card.name)}};
+    variables["LD_PRELOAD"] = runtime();
+    return variables;
   }
 
   std::string folder_;

@@ -17,10 +17,11 @@ class RunSandboxed : public Command {
     options.number("--megabytes", limits_.megabytes, 512, UINT32_MAX, "The limit on memory");
     options.number("--processes", limits_.processes, 1, UINT32_MAX, "The limit on processes");
     options.card(card_);
+    options.flag("--lenient", is_lenient_, "Ask only whether the numbers are right");
   }
 
   int run() override {
-    print(report::dump(run_sandboxed(find_lesson(lesson_).on_card(card_), seed_, limits_)));
+    print(report::dump(run_sandboxed(find_lesson(lesson_).on_card(card_), seed_, limits_, is_lenient_)));
     return exit_passed;
   }
 
@@ -29,6 +30,7 @@ class RunSandboxed : public Command {
   std::string card_;
   uint64_t seed_ = 0;
   Limits limits_;
+  bool is_lenient_ = false;
 };
 
 const Registration<RunSandboxed> registration({1000, "run-sandboxed", ""});

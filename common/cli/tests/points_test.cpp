@@ -69,14 +69,20 @@ TEST_CASE("a finding costs the deduction if the numbers are right, and never gai
   CHECK(score_by(old_rules, failing("data-race", 0, 4)) == 0);
 }
 
-TEST_CASE_FIXTURE(Student, "a missing guard has the right numbers") {
+TEST_CASE_FIXTURE(Student, "a missing guard has the right numbers, but no stray variable forgives it") {
   write("class/ann/02_leaky_relu.cu", Answer{.store = "out[i] = in[i] < 0 ? alpha * in[i] : in[i];"}.text());
   write("grading.json", R"({"seed": 1, "lessons": {"02": {"stages": {"correct": 6}, "deduction": 2}}})");
-  const Json graded = type("warpschool grade class --config grading.json --no-sandbox --json")
-                          .json()["students"][0]["lessons"][0];
+  const Json graded =
+      type("WARPSIM_LENIENT=1 warpschool grade class --config grading.json --no-sandbox --json")
+          .json()["students"][0]["lessons"][0];
   CHECK(graded["findings"][0]["kind"] == "out-of-bounds");
-  CHECK(type("WARPSIM_LENIENT=1 warpschool check 02 --file class/ann/02_leaky_relu.cu").status == 1);
   CHECK(graded["score"] == 4);
+
+  write("past.cu",
+        "__global__ void past(int* p) { p[1] = 0; }\n"
+        "int main() { int* p; cudaMalloc(&p, 4); past<<<1, 1>>>(p); cudaFree(p); }\n");
+  for (const std::string command : {"profile 02 --file class/ann/02_leaky_relu.cu", "sim past.cu"})
+    CHECK_MESSAGE(type("WARPSIM_LENIENT=1 warpschool " + command).status == 1, command);
 }
 
 TEST_CASE("without a required mark, no answer gets past the cap") {
