@@ -163,11 +163,7 @@ void adjust(std::vector<StudentGrades>& class_grades, const Adjustments& adjustm
     graded.percent_off =
         std::min(policy.most_percent, policy.percent_per_day * static_cast<double>(graded.days_late));
   if (!adjustments.late) return;
-  std::erase_if(by_export, [](const StudentGrades* one) {
-    return one->set_by_hand || std::ranges::all_of(one->grades, [](const Grade& grade) {
-             return grade.result.status == Status::missing;
-           });
-  });
+  std::erase_if(by_export, [](const StudentGrades* one) { return one->set_by_hand || one->is_absent(); });
   warn_of_unknown_lateness(by_export, policy);
 }
 

@@ -86,7 +86,8 @@ std::string scores_section(const std::vector<StudentGrades>& class_grades) {
     rows += "<tr><th>" + link_to_student(class_grades, index);
     for (size_t column = 0; column < columns.size(); ++column) {
       const std::optional<double> score = column == 0 ? graded.total() : graded.grades[column - 1].score();
-      if (score) columns[column].push_back(*score);
+      const bool is_absent = column == 0 ? graded.is_absent() : graded.grades[column - 1].is_missing();
+      if (score && !is_absent) columns[column].push_back(*score);
       rows += score_cell(score);
     }
     rows += R"(<td class="notes">)";
@@ -95,7 +96,8 @@ std::string scores_section(const std::vector<StudentGrades>& class_grades) {
   }
   rows += "<tfoot><tr><th>Median";
   for (const std::vector<double>& scores : columns) rows += median_cell(scores);
-  return "<h2 id=\"scores\">Scores</h2>\n" + card_with_table(rows + "<td>\n");
+  return "<h2 id=\"scores\">Scores</h2>\n" +
+         card_with_table(rows + "<td class=\"notes\">Of those who handed in and have a score\n");
 }
 
 std::string findings_section(const std::vector<StudentGrades>& class_grades) {

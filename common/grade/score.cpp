@@ -88,6 +88,8 @@ std::optional<double> Grade::computed_score() const {
   return rounded(is_capped() ? weights.most_without_marks : before_cap(*this));
 }
 
+bool StudentGrades::is_absent() const { return std::ranges::all_of(grades, &Grade::is_missing); }
+
 std::optional<double> StudentGrades::sum() const {
   double points = 0;
   for (const Grade& grade : grades) {

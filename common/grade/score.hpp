@@ -22,6 +22,9 @@ struct Grade {
   std::optional<double> set_by_hand;           ///< The instructor's score, in place of the computed one.
   std::vector<std::string> equal_kernels;      ///< Notes on whose kernels equal these. They change no score.
 
+  /// Whether the student handed in nothing for this lesson.
+  [[nodiscard]] bool is_missing() const { return result.status == Status::missing; }
+
   /// The points for its cases.
   [[nodiscard]] double for_cases() const;
   /// The mark of this name as it was measured, or null.
@@ -72,6 +75,8 @@ struct StudentGrades {
   std::optional<double> set_by_hand;  ///< The instructor's total, in place of the computed one.
   std::string reason;                 ///< What the instructor says of an override.
 
+  /// Whether they handed in nothing for any lesson.
+  [[nodiscard]] bool is_absent() const;
   /// The sum of the scores; nothing if any needs review.
   [[nodiscard]] std::optional<double> sum() const;
   /// The total that counts: the instructor's, or else the sum less the late penalty.

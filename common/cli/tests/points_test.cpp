@@ -192,6 +192,21 @@ TEST_CASE("on the page of the class, what students wrote stays text") {
   CHECK(page == Holding{"&lt;/pre&gt;&lt;script&gt;&quot;"});
 }
 
+TEST_CASE("the medians are of those who handed in") {
+  const Rubric rubric = rubric_from(R"({"seed": 1, "lessons": {"01": {"cases": 8}, "02": {"cases": 4}}})");
+  const auto student = [&](const Result& first, const Result& second) {
+    return StudentGrades{"Ada", {{rubric.lessons[0], "", first}, {rubric.lessons[1], "", second}}};
+  };
+  const Result missing{Status::missing};
+  const std::string page =
+      class_page({student(passing(), passing()), student(failing("wrong-answer", 0, 0), missing),
+                  student(missing, missing), student(missing, missing)});
+  CHECK(
+      page ==
+      Holding{
+          R"(Median<td class="number">6<td class="number">4<td class="number">4<td class="notes">Of those)"});
+}
+
 TEST_CASE("a kernel's fingerprint goes by its instructions alone") {
   const auto fingerprints = [](const std::string& name, const std::string& operand, int lines) {
     std::string ptx =
