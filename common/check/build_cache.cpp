@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "support/machine.hpp"
@@ -107,15 +106,8 @@ void store(const fs::path& entry, const std::string& hashes, const Outcome& outc
     return;
   const std::string bytes = hashes + '\0' + outcome.output + '\0' + read_file(product);
   replace_file(entry, hash_of(bytes) + bytes);
-
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  for (const auto& file : fs::directory_iterator(entry.parent_path()))
-    newest_first.emplace(file.last_write_time(), file);
-  uintmax_t total = 0;
-  for (const auto& [time, file] : newest_first) {
-    total += fs::file_size(file);
-    if (total > most_cached_bytes) fs::remove(file);
-  }
+  evict_least_recently_used(entry.parent_path(), most_cached_bytes,
+                            [](const fs::path& file) { return fs::file_size(file); });
 }
 
 /// Writes the product if the entry is whole and still right, and returns what nvcc printed when it made it.

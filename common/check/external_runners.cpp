@@ -148,17 +148,6 @@ void try_without_answer(const Lesson& lesson, const fs::path& runner) {
   if (journal.cases.empty()) blame_tests(lesson, "has no case of up to 1,100,000 elements");
 }
 
-void remove_least_recently_used(const fs::path& cache) {
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  std::error_code ignored;  // Another command may be doing the same.
-  for (const fs::path& entry : fs::directory_iterator(cache))
-    newest_first.emplace(fs::last_write_time(entry, ignored), entry);
-  size_t count = 0;
-  for (const auto& [time, entry] : newest_first) {
-    if (++count > most_cached_lessons) fs::remove_all(entry, ignored);
-  }
-}
-
 }  // namespace
 
 std::vector<fs::path> test_sources_of(const Lesson& lesson) {
@@ -180,7 +169,8 @@ fs::path external_runner(const Lesson& lesson, Backend backend) {
   const FileLock lock(entry);
   if (fs::exists(runner)) return runner;
 
-  remove_least_recently_used(entry.parent_path());
+  evict_least_recently_used(entry.parent_path(), most_cached_lessons,
+                            [](const fs::path&) { return uintmax_t{1}; });
   // Each file gets its name only once it is whole. The machines of a cluster may share the folder, but no
   // lock.
   const ScratchFolder draft(entry);

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <thread>
 
 #include "support/error.hpp"
@@ -74,6 +75,19 @@ fs::path move_to_free_name(const fs::path& file, const fs::path& folder) {
     if (fs::exists(fs::symlink_status(kept))) continue;
     fs::rename(file, kept);
     return kept;
+  }
+}
+
+void evict_least_recently_used(const fs::path& cache, uintmax_t capacity,
+                               uintmax_t (*size_of)(const fs::path&)) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+  std::error_code ignored;
+  for (const fs::path& entry : fs::directory_iterator(cache))
+    newest_first.emplace(fs::last_write_time(entry, ignored), entry);
+  uintmax_t total = 0;
+  for (const auto& [time, entry] : newest_first) {
+    total += size_of(entry);
+    if (total > capacity) fs::remove_all(entry, ignored);
   }
 }
 

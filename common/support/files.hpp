@@ -23,6 +23,13 @@ bool create_file(const fs::path& file, std::string_view bytes);
 /// Moves `a.cu` into a folder as `a.1.cu`, or with the first number that is free, and returns its new path.
 fs::path move_to_free_name(const fs::path& file, const fs::path& folder);
 
+/// Removes the entries of a cache that were used longest ago, going by when they were last written.
+/// @param cache    Its folder. Another command may be doing the same there.
+/// @param capacity How much may stay.
+/// @param size_of  How much of that an entry takes.
+void evict_least_recently_used(const fs::path& cache, uintmax_t capacity,
+                               uintmax_t (*size_of)(const fs::path&));
+
 /// Throws an Error unless the folder exists in which this file is to be written.
 /// @param file The file.
 /// @param what What it will hold, such as "the report".
