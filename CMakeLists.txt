@@ -22,6 +22,7 @@ endif()
 include(common/cmake/dependencies.cmake)
 include(common/cmake/options.cmake)
 include(common/cmake/rooms.cmake)
+include(common/cmake/runner_links.cmake)
 include(common/cmake/simulate.cmake)
 enable_testing()
 # An autograder's copy has neither the manual nor the project's tests, which hold answers. A wheel needs neither built.

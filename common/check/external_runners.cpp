@@ -110,22 +110,15 @@ void compile_tests(const Lesson& lesson, const TestSources& sources, const fs::p
                 replaced(outcome.output, copy.path().string(), shown(lesson.folder())));
 }
 
-/// As add_runner() in add_lesson.cmake does.
+/// The response file names the libraries of common/cmake/runner_links.cmake.
 void link_tests(const Lesson& lesson, Backend backend, const fs::path& object, const fs::path& runner) {
   std::vector<std::string> words{object, "-s", "-o", runner, "-L", harness_folder()};
-  words.insert(words.end(), {"-lwarpschool_runner", "-lwarpschool_harness"});
-  std::vector<fs::path> folders{programs_folder() / "lib", programs_folder() / "lib/bundled"};
-  if (backend == Backend::sim) {
-    words.emplace_back("-lwarpsim");
-  } else {
-    words.insert(words.begin(),
-                 {harness_folder() / "on_gpu.o", "-Wl,--export-dynamic-symbol=cudaFuncSetAttribute"});
-    words.insert(words.end(), {"-lwarpsim_absent", fmt::format("-l:libcudart.so.{}", config::cuda_major)});
-    folders.insert(folders.end(), {toolkit_folder() / "lib64", toolkit_folder() / "lib"});
-  }
-  words.insert(words.end(), {"-lwarpschool_report", "-lwarpschool_doctest", harness_folder() / "libfmt",
-                             "-ldl", "-pthread", "-Wl,--allow-shlib-undefined,--enable-new-dtags",
+  words.insert(words.end(), {fmt::format("@{}/{}.rsp", harness_folder().string(), name_of(backend)),
+                             "-Wl,--allow-shlib-undefined",
                              "-Wl,-rpath,$ORIGIN/../lib:$ORIGIN/../lib/bundled"});  // For a workspace.
+  std::vector<fs::path> folders{programs_folder() / "lib", programs_folder() / "lib/bundled"};
+  if (backend == Backend::gpu)
+    folders.insert(folders.end(), {toolkit_folder() / "lib64", toolkit_folder() / "lib"});
   for (const fs::path& folder : folders)
     words.insert(words.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
   if (const Outcome outcome = run_host_compiler(words); !outcome.succeeded())

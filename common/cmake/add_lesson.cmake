@@ -9,11 +9,9 @@
 #   NN_name.near_misses.STAGE  passes, and stops one stage short
 #   NN_name.student            exercises/NN_name.cu passes; the only test that is not labelled `course`
 
-# Links a lesson's cases with the libraries that follow. They come after the harness, which needs them.
 function(add_runner lesson backend)
   add_executable(${lesson}_${backend})
-  target_link_libraries(${lesson}_${backend} PRIVATE ${lesson}_cases warpschool_runner warpschool_harness ${ARGN})
-  target_link_options(${lesson}_${backend} PRIVATE LINKER:--enable-new-dtags)  # LD_LIBRARY_PATH comes first.
+  target_link_libraries(${lesson}_${backend} PRIVATE ${lesson}_cases ${runner_links_${backend}})
   set_target_properties(${lesson}_${backend} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/runners")
   # The command line builds a runner that lacks this file. The runner itself exists before the linker has finished.
   add_custom_command(TARGET ${lesson}_${backend} POST_BUILD VERBATIM
@@ -26,8 +24,8 @@ function(add_lesson_runners lesson folder)
   add_library(${lesson}_cases OBJECT "${folder}/test.cpp")
   target_link_libraries(${lesson}_cases PRIVATE warpschool_runner)
   target_compile_options(${lesson}_cases PRIVATE -O1)  # Quick to build, and quick enough for a reference.
-  add_runner(${lesson} sim warpsim)
-  add_runner(${lesson} gpu warpschool_on_gpu warpsim_absent CUDA::cudart)
+  add_runner(${lesson} sim)
+  add_runner(${lesson} gpu)
 endfunction()
 
 # Checks FILE as a student would. EXPECT is `pass` or a kind of finding; empty, it is read from the file.

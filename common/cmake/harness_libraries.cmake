@@ -7,6 +7,14 @@ list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 get_target_property(doctest_folders doctest::doctest INTERFACE_INCLUDE_DIRECTORIES)
 find_file(doctest_header doctest/doctest.h HINTS ${doctest_folders} NO_CACHE REQUIRED)
 
+foreach(backend IN ITEMS sim gpu)
+  list(TRANSFORM runner_links_${backend} REPLACE "^warpschool_on_gpu$" "-l:on_gpu.o" OUTPUT_VARIABLE words)
+  list(TRANSFORM words REPLACE "^CUDA::cudart$" "-l:libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+  list(TRANSFORM words PREPEND -l REGEX "^[^-]")
+  list(JOIN words " " words)
+  file(CONFIGURE OUTPUT "${folder}/${backend}.rsp" CONTENT "${words} -l:libfmt -ldl -pthread\n")
+endforeach()
+
 # fmt may be a static library or a shared one, which the linker tells by its content.
 add_custom_command(OUTPUT harness_is_gathered VERBATIM
   DEPENDS ${archives} warpschool_on_gpu "$<TARGET_OBJECTS:warpschool_on_gpu>" "$<TARGET_FILE:fmt::fmt>" "${doctest_header}"

@@ -15,7 +15,6 @@ target_link_libraries(warpschool_runner PUBLIC warpschool_harness warpschool_doc
 # What only the runners for a GPU have. Nothing in them refers to it, so it is no archive.
 add_library(warpschool_on_gpu OBJECT on_gpu/shared_memory_requests.cpp)
 target_link_libraries(warpschool_on_gpu PUBLIC warpschool_harness)
-target_link_options(warpschool_on_gpu INTERFACE LINKER:--export-dynamic-symbol=cudaFuncSetAttribute)
 
 # A student's first command waits for this build, so the harness is compiled as one file, in which names in anonymous
 # namespaces must differ. It is optimised just enough for its loops over whole arrays.
