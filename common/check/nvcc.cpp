@@ -230,8 +230,8 @@ Build compile(const Compilation& compilation) {
 
   const Diagnostics diagnostics = read_diagnostics(outcome.output, compilation.sources);
   Build build{.product = compilation.product, .warnings = diagnostics.warnings};
-  build.serializes_wgmma = diagnostics.serialized && !compilation.target.debug;  // With -G it always does.
-  if (build.serializes_wgmma) build.warnings.push_back(*diagnostics.serialized);
+  if (!compilation.target.debug) build.serialized_wgmma = diagnostics.serialized;  // With -G it always is.
+  if (build.serialized_wgmma) build.warnings.push_back(*build.serialized_wgmma);
   if (!outcome.succeeded()) build.failure = explain_failure(compilation, outcome, diagnostics);
   return build;
 }

@@ -29,8 +29,7 @@ struct Build {
   std::filesystem::path device_code;       ///< If named, the simulator runs this in place of the product's.
   std::filesystem::path debug_build;       ///< If named, the simulator takes the shapes of arrays from this.
   std::filesystem::path header_list;       ///< If named and there, all that was included, as a rule for make.
-  bool serializes_wgmma =
-      false;  ///< Whether ptxas has put a wait after each. The last warning then says why.
+  std::optional<report::Note> serialized_wgmma;  ///< The warning, if ptxas has put a wait after each.
 };
 
 /// Builds an answer into a shared library for a lesson's runner. It holds no CUDA runtime, and so

@@ -153,7 +153,7 @@ Trial run_trial(const Lesson& lesson, const Build& build, const RunRequest& requ
   if (journal.workload && !trial.finding)
     trial.profile = {*journal.workload, journal.launches, journal.transfers, journal.timeline};
   // The simulator runs the PTX, which does not show what ptxas has done.
-  if (trial.profile && build.serializes_wgmma)
+  if (trial.profile && build.serialized_wgmma)
     for (report::Launch& launch : trial.profile->launches) launch.pipeline.overlapped_functions = 0;
   return trial;
 }

@@ -94,9 +94,8 @@ class SimulatorBuilds {
     std::future<Trial> second = std::async(policy_for(2), [&] {
       optimised_ = device_code.get();
       optimised_.product = optimised_.debug_build = debug_.product;
-      std::vector<report::Note> warnings = debug_.warnings;
-      if (optimised_.serializes_wgmma) warnings.push_back(optimised_.warnings.back());
-      optimised_.warnings = warnings;
+      optimised_.warnings = debug_.warnings;
+      if (optimised_.serialized_wgmma) optimised_.warnings.push_back(*optimised_.serialized_wgmma);
       return run_optimised(lesson, optimised_, for_optimised, no_need.get_token());
     });
     Trial debug = run_trial(lesson, debug_, for_debug);
