@@ -35,7 +35,7 @@ uint64_t most_examinations(const Rubric& rubric) {
   uint64_t count = 0;
   for (const Weights& weights : rubric.lessons) {
     const uint64_t parts = weights.lesson.has_hidden_cases() ? 2 : 1;
-    count += weights.needs_second_look() ? 2 * parts : parts;
+    count += weights.may_need_lenient_run() ? 2 * parts : parts;
   }
   return count;
 }

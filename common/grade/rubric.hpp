@@ -47,7 +47,7 @@ struct Weights {
   /// The most that can be earned.
   [[nodiscard]] double total() const;
   /// Whether the score of an answer that fails may depend on a lenient run, which takes as long again.
-  [[nodiscard]] bool needs_second_look() const { return deduction || !required_marks.empty(); }
+  [[nodiscard]] bool may_need_lenient_run() const { return deduction || !required_marks.empty(); }
 };
 
 /// How to grade.

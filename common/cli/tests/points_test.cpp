@@ -113,7 +113,7 @@ TEST_CASE("what the release 3daff04 stored gets the points that it gave") {
     for (const Json& lesson : student["lessons"]) {
       const std::string file = lesson["file"].is_null() ? "" : lesson["file"];
       graded.grades.push_back({rubric.lessons.at(graded.grades.size()), file, lesson.get<Result>()});
-      CHECK_FALSE(graded.grades.back().weights.needs_second_look());
+      CHECK_FALSE(graded.grades.back().weights.may_need_lenient_run());
     }
   }
   adjust(class_grades, rubric.adjustments);
