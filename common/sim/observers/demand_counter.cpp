@@ -26,14 +26,6 @@ uint64_t lanes_in_busiest_bank(const Access& access) {
   return std::ranges::max(lanes);
 }
 
-/// The active lanes' offsets in rising order, with their repeats. They are kept in `room`.
-std::span<const uint64_t> sorted_offsets(const Access& access, PerLane<uint64_t>& room) {
-  auto* end = room.data();
-  for_each_lane(access.lanes, [&](int lane) { *end++ = access.offsets[lane]; });
-  std::sort(room.data(), end);
-  return {room.data(), end};
-}
-
 /// The most times that one value stands in a sorted list.
 uint64_t most_repeats(std::span<const uint64_t> sorted) {
   uint64_t most = 1;
@@ -122,7 +114,7 @@ Cycles DemandCounter::count_global_access(const Access& access) {
 
 void DemandCounter::count_global_atomic(const Access& access) {
   PerLane<uint64_t> room{};
-  std::span<const uint64_t> offsets = sorted_offsets(access, room);
+  std::span<const uint64_t> offsets = sorted_units(access, access.lanes, 1, room);
   // ptxas combines a warp's integer atomics into one, but only if it can see that they share an address.
   if (offsets.front() == offsets.back() && path_at(access.place).has_uniform_address() &&
       kind_->category != Category::float_atomic)

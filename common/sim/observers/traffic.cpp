@@ -17,12 +17,18 @@ bool shares_in_pairs(const Access& access, int bit) {
 
 }  // namespace
 
-std::span<const uint64_t> units_touched(const Access& access, LaneMask lanes, uint64_t unit,
-                                        PerLane<uint64_t>& room) {
+std::span<uint64_t> sorted_units(const Access& access, LaneMask lanes, uint64_t unit,
+                                 PerLane<uint64_t>& room) {
   auto* end = room.data();
   for_each_lane(lanes, [&](int lane) { *end++ = access.offsets[lane] / unit; });
   if (!std::is_sorted(room.data(), end)) std::sort(room.data(), end);
-  return {room.data(), std::unique(room.data(), end)};
+  return {room.data(), end};
+}
+
+std::span<const uint64_t> units_touched(const Access& access, LaneMask lanes, uint64_t unit,
+                                        PerLane<uint64_t>& room) {
+  const std::span<uint64_t> units = sorted_units(access, lanes, unit, room);
+  return {units.begin(), std::unique(units.begin(), units.end())};
 }
 
 Footprint footprint_of(const Access& access) {

@@ -18,11 +18,15 @@ inline bool is_counted(const Access& access) {
   return access.region.label.space != Space::constant && !access.ordering.is_on_mbarrier;
 }
 
-/// The different values of `offset / unit` among some lanes, in rising order.
+/// The values of `offset / unit` of some lanes, in rising order.
 /// @param access Whose offsets they are.
 /// @param lanes  Which of its lanes count.
 /// @param unit   In bytes.
 /// @param room   Where the values are kept.
+std::span<uint64_t> sorted_units(const Access& access, LaneMask lanes, uint64_t unit,
+                                 PerLane<uint64_t>& room);
+
+/// As sorted_units(), but each value once.
 std::span<const uint64_t> units_touched(const Access& access, LaneMask lanes, uint64_t unit,
                                         PerLane<uint64_t>& room);
 
