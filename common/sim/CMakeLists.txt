@@ -13,6 +13,7 @@ target_link_libraries(warpsim_options INTERFACE warpschool_options fmt::fmt)
 target_compile_options(warpsim_options INTERFACE -ffp-contract=off -fno-math-errno
                        -fno-semantic-interposition "$<$<BOOL:${WARPSIM_AVX2}>:-mavx2;-mfma;-mbmi;-mbmi2;-mpopcnt>")
 
+include(write_refusals.cmake)
 include(cudart/from_headers.cmake)
 include(cudart/per_thread.cmake)
 target_include_directories(warpsim_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,18 +1,13 @@
 # The stand-in for cuBLAS. It is a library of its own so that only those who call cuBLAS wait for it to be built, or need
 # its headers: see common/check/runners.hpp.
 
-# lacking.cpp: a weak definition of every function of cuBLAS, which refuses by name, as for the runtime's.
+# lacking.cpp: a refusal for every function of cuBLAS.
 find_file(header_file cublas_api.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE NO_CMAKE_FIND_ROOT_PATH
           REQUIRED)
 file(READ "${header_file}" header)
 string(REGEX MATCHALL "CUBLASWINAPI[ \n]+cublas[A-Za-z0-9_]+" functions "${header}")
 list(TRANSFORM functions REPLACE "CUBLASWINAPI[ \n]+" "")
-list(REMOVE_DUPLICATES functions)
-list(TRANSFORM functions REPLACE ".+" "[[gnu::weak]] int \\0() { return refuse_cublas_call(\"\\0\")@end@ }")
-list(JOIN functions "\n" functions)
-set(end ";")
-file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp" @ONLY
-     CONTENT "extern \"C\" {\nint refuse_cublas_call(const char* name)@end@\n${functions}\n}\n")
+write_refusals(refuse_cublas_call ${functions})
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -O0)
 

@@ -10,14 +10,8 @@ list(TRANSFORM errors REPLACE "([A-Za-z0-9]+) += +([0-9]+)" "{\\2, \"\\1\"},")
 list(JOIN errors "\n" errors)
 file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/error_names.inc" CONTENT "${errors}\n" @ONLY)
 
-# lacking.cpp: a weak definition of every runtime function, which refuses by name. Those that the simulator
-# implements take their place, and a program that only mentions one of the others still links and runs.
+# lacking.cpp: a refusal for every runtime function.
 file(READ "${WARPSIM_RUNTIME_HEADERS}/cuda_runtime_api.h" header)
 string(REGEX MATCHALL "CUDARTAPI +cuda[A-Za-z0-9_]+|cuda[A-Za-z0-9]+_v[0-9]" functions "${header}")
 list(TRANSFORM functions REPLACE "CUDARTAPI +" "")
-list(REMOVE_DUPLICATES functions)
-list(TRANSFORM functions REPLACE ".+" "[[gnu::weak]] int \\0() { return refuse_runtime_call(\"\\0\")@end@ }")
-list(JOIN functions "\n" functions)
-set(end ";")
-file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp" @ONLY
-     CONTENT "extern \"C\" {\nint refuse_runtime_call(const char* name)@end@\n${functions}\n}\n")
+write_refusals(refuse_runtime_call ${functions})
