@@ -26,6 +26,15 @@ bool answers_to(const Lesson& lesson, const std::string& word) {
          (!word.empty() && without_leading_zeros(word) == without_leading_zeros(lesson.number()));
 }
 
+const Card& card_named_in(const fs::path& header) {
+  constexpr std::string_view opening = "/// Card: ";
+  for (const std::string& line : lines_of(read_file(header))) {
+    if (line.starts_with(opening))
+      return find_card(trimmed(line.substr(opening.size(), line.find('.') - opening.size())));
+  }
+  return default_card;
+}
+
 /// The lessons of `--lessons-from`, in order.
 std::vector<Lesson> external_lessons;
 
@@ -109,12 +118,8 @@ std::string Lesson::signature() const {
 
 const Card& Lesson::card() const {
   if (chosen_card_ != nullptr) return *chosen_card_;
-  constexpr std::string_view opening = "/// Card: ";
-  for (const std::string& line : lines_of(read_file(header()))) {
-    if (line.starts_with(opening))
-      return find_card(trimmed(line.substr(opening.size(), line.find('.') - opening.size())));
-  }
-  return default_card;
+  if (*own_card_ == nullptr) *own_card_ = &card_named_in(header());
+  return **own_card_;
 }
 
 Lesson Lesson::on_card(const std::string& card_name) const {

@@ -2,7 +2,9 @@
 /// The lessons, as the folders under lessons/ describe them.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -83,6 +85,8 @@ class Lesson {
   bool is_external_;
   bool is_hidden_part_ = false;
   const Card* chosen_card_ = nullptr;
+  /// The header's, once it has been read. The copies of a lesson share it, and threads may ask at once.
+  std::shared_ptr<std::atomic<const Card*>> own_card_ = std::make_shared<std::atomic<const Card*>>(nullptr);
 };
 
 /// Such as "Lesson 02, Leaky ReLU".
