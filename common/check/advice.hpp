@@ -11,10 +11,9 @@ namespace warpschool {
 
 /// One thing that a kernel wastes.
 struct Advice {
-  std::string kind;  ///< Such as "uncoalesced". docs/profiling.md lists them.
-  report::Location
-      where;            ///< The line that wastes most; unknown if it is the kernel or its launch as a whole.
-  std::string message;  ///< What was counted, why that costs time, and what to try.
+  std::string kind;        ///< Such as "uncoalesced". docs/profiling.md lists them.
+  report::Location where;  ///< The line that wastes most; unknown if it is the whole kernel or launch.
+  std::string message;     ///< What was counted, why that costs time, and what to try.
 };
 
 /// The advice on a kernel, the most promising first. A library's kernel gets none.
