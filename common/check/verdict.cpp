@@ -328,6 +328,11 @@ Verdict trace_answer(const Submission& submission, const std::vector<std::string
   return {submission, {SimulatorBuilds(submission).run(request("small"), request("medium"))}};
 }
 
+bool fails_to_run(Kind kind) {
+  return kind == Kind::compile_error || kind == Kind::crash || kind == Kind::timeout ||
+         kind == Kind::unsupported;
+}
+
 int exit_status_for(const std::optional<Finding>& finding) {
   if (!finding) return exit_passed;
   return finding->kind == Kind::unsupported ? exit_no_verdict : exit_faulty;

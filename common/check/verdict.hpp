@@ -61,6 +61,10 @@ Verdict try_values(const Submission& submission, const std::vector<std::string>&
 /// case that fails, or else of the lesson's pictured problem.
 Verdict trace_answer(const Submission& submission, const std::vector<std::string>& values);
 
+/// Whether code with a finding of this kind did not compile, or did not run to its end. A lesson's stub must
+/// do both, since `grade` and `doctor` run it to tell a broken machine from a broken answer.
+bool fails_to_run(report::Kind kind);
+
 /// The exit status that goes with a finding, or with none.
 int exit_status_for(const std::optional<report::Finding>& finding);
 

@@ -195,7 +195,8 @@ void Grader::test_setup(const Lesson& lesson) const {
   try {
     const Result result = examine_once(lesson, {.text = read_file(lesson.stub())}, Rigour::strict);
     const bool has_broken = std::ranges::any_of(result.faults, [](const Fault& fault) {
-      return fault.kind == "compile-error" || fault.kind == "crash" || fault.kind == "timeout";
+      const std::optional<report::Kind> kind = report::kind_named(fault.kind);
+      return kind && fails_to_run(*kind);
     });
     if (!result.cases.empty() && !has_broken) return;
     trouble = result.faults.empty() ? result.remark : on_one_line(result.faults.front().text);

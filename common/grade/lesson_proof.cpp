@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "check/verdict.hpp"
 #include "course/stages.hpp"
@@ -31,9 +30,7 @@ ProofStep try_stub(const Lesson& lesson) {
     step.detail = "With a comment added, it passes every case.\n";
     return step;
   }
-  // `grade` runs the stub to tell a broken machine from a broken answer.
-  using enum report::Kind;
-  step.holds = !std::set{compile_error, crash, timeout, unsupported}.contains(finding->kind);
+  step.holds = !fails_to_run(finding->kind);
   if (!step.holds) step.detail = to_text(*finding, false, copy.string());
   return step;
 }

@@ -49,10 +49,9 @@ Diagnosis program(const char* name, const std::function<std::string()>& find, st
   }
 }
 
-bool has_run(const report::Finding& finding) {
-  using enum report::Kind;
-  return finding.kind != compile_error && finding.kind != crash && finding.kind != timeout &&
-         finding.kind != api_error && finding.kind != unsupported;
+/// On a GPU, a failed call may be the driver's fault. On the simulator it is the code's own.
+bool has_run(const report::Finding& finding, Backend backend) {
+  return !fails_to_run(finding.kind) && (backend == Backend::sim || finding.kind != report::Kind::api_error);
 }
 
 /// Proves that a back end works, by checking the first lesson's reference solution on it. Where there are no
@@ -66,7 +65,7 @@ Diagnosis backend(const char* name, Backend backend, const std::string& descript
     if (!has_solution) replace_file(file, read_file(lesson.stub()) + "// Not the stub.\n");
     const std::optional<report::Finding> finding =
         check({lesson, file, Origin::other}, {.backend = backend}).finding();
-    if (finding && (has_solution || !has_run(*finding)))
+    if (finding && (has_solution || !has_run(*finding, backend)))
       return {name, wrong, "The course's own code fails: " + finding->message()};
     return {name, ok,
             fmt::format("{}; {} on it", description,
