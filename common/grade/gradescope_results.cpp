@@ -7,24 +7,22 @@
 #include "support/files.hpp"
 
 namespace warpschool {
-namespace {
 
 std::string gradescope_json(const StudentGrades& graded) {
   nlohmann::json tests = nlohmann::json::array();
   for (const Grade& grade : graded.grades) {
     const char* review =
         grade.score() ? "" : "\nThis could not be graded. Hand it in again, or tell your instructor.\n";
+    const bool has_passed = grade.result.status == Status::passed && grade.banned().empty();
     tests.push_back({{"name", label_of(grade.weights.lesson)},
                      {"score", grade.score().value_or(0)},
                      {"max_score", rounded(grade.weights.total())},
-                     {"status", grade.result.status == Status::passed ? "passed" : "failed"},
+                     {"status", has_passed ? "passed" : "failed"},
                      {"output", feedback_on(grade) + review},
                      {"output_format", "text"}});
   }
   return report::dump({{"tests", tests}}, 2) + '\n';
 }
-
-}  // namespace
 
 void grade_for_gradescope(ClassRun& run, size_t jobs, const fs::path& file) {
   const Result not_reached{Status::stopped,

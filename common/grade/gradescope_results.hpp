@@ -8,6 +8,9 @@
 
 namespace warpschool {
 
+/// Gradescope's results.json for one student: a test for each lesson.
+std::string gradescope_json(const StudentGrades& graded);
+
 /// Grades one student, and writes the results at the start and after each lesson. So if the process is ended,
 /// the file has the points that were earned until then, and says which lessons were not reached.
 /// @param run  Of that student alone.

@@ -8,6 +8,7 @@
 #include "grade/compiled_kernels.hpp"
 #include "grade/feedback.hpp"
 #include "grade/gradebook.hpp"
+#include "grade/gradescope_results.hpp"
 #include "grade/starting_configuration.hpp"
 #include "support/config.hpp"
 
@@ -101,6 +102,17 @@ TEST_CASE("a banned library scores 0, even if the simulator lacks it") {
   const Result result{.status = Status::unsupported, .libraries = {"cublas"}};
   CHECK(score_by(R"("ban": ["cublas"])", result) == 0);
   CHECK(score_by(R"("ban": ["cub"])", result) == std::nullopt);
+}
+
+TEST_CASE("on Gradescope, a right answer with a banned library has failed") {
+  Result result = passing();
+  result.libraries = {"cub"};
+  const auto status_by = [&](const std::string& rules) {
+    const StudentGrades graded{"Ada", {{rubric_with(rules).lessons[0], "", result}}};
+    return Json::parse(gradescope_json(graded)).at("tests").at(0).at("status");
+  };
+  CHECK(status_by(R"("ban": ["cub"])") == "failed");
+  CHECK(status_by(R"("ban": ["thrust"])") == "passed");
 }
 
 TEST_CASE("what the release 3daff04 stored gets the points that it gave") {
