@@ -102,6 +102,12 @@ std::vector<fs::path> Lesson::ladder() const {
   return steps;
 }
 
+std::vector<fs::path> Lesson::solutions() const {
+  std::vector<fs::path> files = ladder();
+  if (fs::exists(solution())) files.insert(files.begin(), solution());
+  return files;
+}
+
 std::string Lesson::section(std::string_view heading) const {
   for (const Section& section : sections_of(read_file(readme()))) {
     if (section.heading == heading) return section.body;

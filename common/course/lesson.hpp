@@ -52,6 +52,8 @@ class Lesson {
   [[nodiscard]] std::filesystem::path ladder_folder() const;
   /// The steps in that folder, from the foot of the ladder up.
   [[nodiscard]] std::vector<std::filesystem::path> ladder() const;
+  /// The reference solution, if this copy of the course has it, and then those steps.
+  [[nodiscard]] std::vector<std::filesystem::path> solutions() const;
 
   /// The cases of an external lesson that only grading runs. The file need not exist.
   [[nodiscard]] std::filesystem::path hidden_cases() const { return folder_ / "hidden.cpp"; }

@@ -41,7 +41,7 @@ std::vector<CompiledKernel> published_kernels(const Lesson& lesson, const fs::pa
 }
 
 KernelOwners published_owners(const Weights& weights, const ResultStore& store, size_t jobs) {
-  std::vector<fs::path> files = published_solutions_of(weights.lesson);
+  std::vector<fs::path> files = weights.lesson.solutions();
   files.push_back(weights.lesson.stub());
   const std::string version = version_of_tests({weights.lesson});
   std::vector<std::vector<CompiledKernel>> kernels(files.size());
@@ -87,12 +87,6 @@ void note_in_lesson(std::vector<StudentGrades>& class_grades, size_t index, cons
 }
 
 }  // namespace
-
-std::vector<fs::path> published_solutions_of(const Lesson& lesson) {
-  std::vector<fs::path> files = lesson.ladder();
-  if (fs::exists(lesson.solution())) files.insert(files.begin(), lesson.solution());
-  return files;
-}
 
 void note_equal_kernels(std::vector<StudentGrades>& class_grades, const ResultStore& store, size_t jobs) {
   for (size_t index = 0; index < class_grades.front().grades.size(); ++index)

@@ -64,8 +64,7 @@ ProofStep step_for_stage(const Verdict& verdict, const Stage& stage) {
 bool prove_lesson(const Lesson& lesson, const std::function<void(const ProofStep&)>& tell) {
   lesson.require_solution();
   const std::vector<Stage> stages = stages_of(lesson);
-  std::vector<fs::path> answers = lesson.ladder();
-  answers.insert(answers.begin(), lesson.solution());
+  const std::vector<fs::path> answers = lesson.solutions();
   for (const Stage& stage : stages) {
     if (std::ranges::count(answers, stage.answer) == 0) {
       throw Error(fmt::format("{} names {} as the answer to stage {}, but there is no such step.",

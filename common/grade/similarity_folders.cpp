@@ -3,7 +3,6 @@
 #include "grade/similarity_folders.hpp"
 
 #include "course/workspace.hpp"
-#include "grade/equal_kernels.hpp"
 #include "support/files.hpp"
 
 namespace warpschool {
@@ -37,7 +36,7 @@ void write_similarity_folders(const std::vector<StudentGrades>& class_grades, co
       fs::create_directories(root / part);
     }
     replace_file(root / "base" / file, read_file(lesson.stub()));
-    for (const fs::path& solution : published_solutions_of(lesson))
+    for (const fs::path& solution : lesson.solutions())
       write_with_folders(root / "published" / solution.stem() / file, read_file(solution));
     for (const StudentGrades& graded : class_grades) {
       for (const auto& [name, text] : graded.grades[index].sources)

@@ -108,10 +108,8 @@ void say_left_out(const fs::path& file, const std::string& limit) {
 
 /// Finds and names those of the reference and the ladder that this machine's GPU cannot run.
 std::vector<fs::path> steps_beyond_gpu(const Lesson& lesson) {
-  std::vector<fs::path> files = lesson.ladder();
-  files.insert(files.begin(), lesson.solution());
   std::vector<fs::path> beyond;
-  for (const fs::path& file : files) {
+  for (const fs::path& file : lesson.solutions()) {
     const std::string limit = limit_of_gpu({lesson, file, Origin::other});
     if (limit.empty()) continue;
     say_left_out(file, limit);
@@ -206,7 +204,7 @@ class Bench : public Command {
     for (const Lesson& lesson : lessons) {
       TimingRequest request = entry_for(choice_.for_lesson(lesson));
       request.left_out = steps_beyond_gpu(lesson);
-      if (!request.answer && request.left_out.size() == lesson.ladder().size() + 1) continue;
+      if (!request.answer && request.left_out.size() == lesson.solutions().size()) continue;
       requests.push_back(request);
       to_time.push_back(lesson);
     }
