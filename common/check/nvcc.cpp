@@ -276,8 +276,8 @@ std::vector<std::string> flags_for_answer(const Submission& submission) {
 
 /// A real GPU of the same generation as the card gets the same architecture-specific instructions.
 std::string architecture_for(const Card& card, int gpu_architecture) {
-  const bool is_card = gpu_architecture == 0 || gpu_architecture == card.compute_capability;
-  return is_card ? architecture_of(card) : std::to_string(gpu_architecture);
+  return gpu_architecture == card.compute_capability ? architecture_of(card)
+                                                     : std::to_string(gpu_architecture);
 }
 
 /// This machine's GPU gets all of its own instructions, whatever the lesson's card. One that is newer than
@@ -356,7 +356,7 @@ Build build_device_code(const Submission& submission, const fs::path& folder, co
   Build build = compile({{submission.file},
                          flags,
                          {},
-                         architecture_for(submission.lesson.card(), 0),
+                         architecture_of(submission.lesson.card()),
                          folder / "solve.fatbin",
                          stop});
   build.device_code.swap(build.product);
@@ -368,7 +368,7 @@ Build list_headers(const Submission& submission, const fs::path& folder) {
   flags.emplace_back("-M");
   Build build = compile({.sources = {submission.file},
                          .flags = flags,
-                         .architecture = architecture_for(submission.lesson.card(), 0),
+                         .architecture = architecture_of(submission.lesson.card()),
                          .product = folder / "solve.d",
                          .may_be_cached = false});
   build.header_list.swap(build.product);
@@ -390,9 +390,7 @@ std::string resource_usage(const Submission& submission, int architecture) {
 std::string resource_usage(const ProgramWords& program, int architecture) {
   const ScratchFolder folder;
   Compilation compilation{.flags = program.flags,
-                          .architecture = architecture == program.card->compute_capability
-                                              ? architecture_of(*program.card)
-                                              : std::to_string(architecture),
+                          .architecture = architecture_for(*program.card, architecture),
                           .product = folder.path() / "program.fatbin"};
   const auto has = [&](const char* flag) { return std::ranges::count(program.flags, flag) > 0; };
   const bool is_all_cuda = has("-x") || has("-x=cu");

@@ -21,9 +21,7 @@ std::string name_before_upload(const fs::path& file) {
   const bool has_bracket = stem.ends_with(')');
   const size_t mark = stem.find_last_not_of("0123456789", stem.size() - (has_bracket ? 2 : 1));
   if (mark != std::string::npos && stem[mark] == (has_bracket ? '(' : '-')) stem.resize(mark);
-  std::string name = trimmed(stem) + file.extension().string();
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name;
+  return in_lower_case(trimmed(stem) + file.extension().string());
 }
 
 std::vector<fs::path> quoted_includes(const std::string& text) {
@@ -77,8 +75,7 @@ class AnswerReader {
  private:
   std::string read_within_limit(const fs::path& name) {
     const fs::path& file = files_.at(name);
-    if (!fs::is_regular_file(fs::symlink_status(file)))
-      throw Error(name.string() + " is a link, or no plain file");
+    if (!is_plain_file(file)) throw Error(name.string() + " is a link, or no plain file");
     if (fs::file_size(file) > bytes_left_)
       throw Error(name.string() + " takes the answer and its headers past 1 MiB");
     bytes_left_ -= fs::file_size(file);
@@ -141,7 +138,7 @@ class AnswerReader {
 }  // namespace
 
 bool is_header(const fs::path& file) {
-  const fs::path type = fs::path(name_before_upload(file)).extension();
+  const std::string type = in_lower_case(file.extension());
   return type == ".h" || type == ".hpp" || type == ".cuh";
 }
 

@@ -39,9 +39,8 @@ std::vector<fs::path> dependencies_in(const std::string& rule) {
   for (std::string line : lines_of(rule)) {
     if (!line.starts_with(' ')) continue;
     if (line.ends_with('\\')) line.pop_back();
-    for (size_t at = line.find("\\ "); at != std::string::npos; at = line.find("\\ ", at)) line.erase(at, 1);
     std::error_code no_such_file;  // `#line` can name anything.
-    fs::path file = fs::canonical(trimmed(line), no_such_file);
+    fs::path file = fs::canonical(trimmed(replaced(line, "\\ ", " ")), no_such_file);
     if (!no_such_file) files.push_back(std::move(file));
   }
   return files;

@@ -16,12 +16,10 @@
 namespace warpschool {
 namespace {
 
-bool is_folder(const Upload& upload) { return fs::is_directory(fs::symlink_status(upload.entry)); }
-
 /// The student whom a file or folder of the class belongs to, or nothing.
 std::string owner_of(const Upload& upload) {
   if (upload.platform != Platform::none) return student_name(upload.listed_as, upload.id);
-  if (is_folder(upload)) return upload.entry.filename();
+  if (is_plain_folder(upload.entry)) return upload.entry.filename();
   return is_other_archive(upload.entry) ? upload.entry.stem().string()
                                         : archive_stem(upload.entry).value_or("");
 }
@@ -54,12 +52,13 @@ std::vector<Upload> uploads_in_own_folder(const fs::path& folder) {
 /// Opens the folder or archive that is a student's own. A platform's names in it were sorted there by hand.
 void open_own_folder(const Upload& own, std::vector<Upload>& uploads, std::string& trouble) {
   const std::vector<Upload> inside =
-      is_folder(own) ? uploads_in_own_folder(own.entry) : std::vector<Upload>{};
+      is_plain_folder(own.entry) ? uploads_in_own_folder(own.entry) : std::vector<Upload>{};
   const size_t students = students_named_by_platform(inside);
   if (students > 1) {
     trouble = "this folder holds the uploads of several students, so it must be graded by itself";
   } else if (students == 0 || is_copy_of_course(own.entry)) {
-    uploads.push_back({.entry = own.entry, .own_name = is_folder(own) ? "" : own.entry.filename()});
+    uploads.push_back(
+        {.entry = own.entry, .own_name = is_plain_folder(own.entry) ? "" : own.entry.filename()});
   } else {
     for (Upload upload : inside) {
       if (upload.platform == Platform::none) upload.own_name = upload.entry.filename();
@@ -133,13 +132,13 @@ std::optional<fs::path> only_container(const std::vector<Upload>& uploads) {
 /// Whether the only folder or archive of a class is itself the class, and not its one student.
 bool holds_class(const fs::path& container, Unpacker& unpacker) {
   if (is_copy_of_course(container)) return false;
-  if (!fs::is_directory(container)) return fs::is_regular_file(fs::symlink_status(container));
+  if (!fs::is_directory(container)) return is_plain_file(container);
   const std::vector<Upload> uploads = uploads_in(container);
   if (students_named_by_platform(uploads) > 0 || container.string().ends_with("-submissions")) return true;
   if (const std::optional<fs::path> inner = only_container(uploads))
     return fs::is_directory(*inner) && holds_class(*inner, unpacker);
   return std::ranges::count_if(uploads, [&](const Upload& upload) {
-           if (!is_folder(upload)) return archive_stem(upload.entry).has_value();
+           if (!is_plain_folder(upload.entry)) return archive_stem(upload.entry).has_value();
            const Student student = student_in(upload.entry, unpacker);
            return std::ranges::any_of(student.files,
                                       [](const auto& file) { return file.first.extension() == ".cu"; });
@@ -183,7 +182,7 @@ std::vector<Student> students_in(const fs::path& path, const fs::path& output, U
   std::map<std::string, std::vector<Upload>> by_student;
   for (const Upload& upload : folder.uploads) {
     // An archive beside a platform's files is the download that they came from.
-    const bool is_stray = is_download && upload.platform == Platform::none && !is_folder(upload);
+    const bool is_stray = is_download && upload.platform == Platform::none && !is_plain_folder(upload.entry);
     if (const std::string owner = owner_of(upload); !owner.empty() && !is_stray) {
       by_student[owner].push_back(upload);
     } else {

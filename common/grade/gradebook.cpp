@@ -45,9 +45,7 @@ std::string text_cell(const std::string& text) {
                              bare.find_first_of("0123456789") != std::string::npos;
   const bool needs_guard = bare.find_first_of("=+-@'") == 0 || (looks_numeric && !is_safe_number);
 
-  std::string cell = needs_guard ? "\"'" : "\"";
-  for (const char c : safe) cell += c == '"' ? "\"\"" : std::string(1, c);
-  return cell + '"';
+  return (needs_guard ? "\"'" : "\"") + replaced(safe, "\"", "\"\"") + '"';
 }
 
 std::string grades_csv(const std::vector<StudentGrades>& class_grades) {

@@ -13,14 +13,9 @@ constexpr int most_nesting = 3;  // Archives within each other.
 constexpr int most_archives = 32;
 constexpr int most_refusals = 3;  // Each can cost as much time as all of one student's limits allow.
 
-bool is_real_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(fs::symlink_status(path, ignored));
-}
-
 bool is_folder_of_course(const fs::path& folder) {
   const std::string name = folder.filename();
-  return is_real_folder(folder) &&
+  return is_plain_folder(folder) &&
          (name == "lessons" || name == "solutions" || name == "common" || name == "docs" || name == "build");
 }
 
@@ -33,15 +28,13 @@ bool is_clutter(const fs::path& path) {
 }
 
 bool is_copy_of_course(const fs::path& folder) {
-  return is_real_folder(folder / "lessons") &&
-         (is_real_folder(folder / "solutions") || is_real_folder(folder / "common"));
+  return is_plain_folder(folder / "lessons") &&
+         (is_plain_folder(folder / "solutions") || is_plain_folder(folder / "common"));
 }
 
 void FileLister::add(const fs::path& entry, const fs::path& name, FileList& files, int nesting) {
-  std::error_code ignored;
-  if (is_real_folder(entry)) return add_folder(entry, name, files, nesting);
-  if (archive_stem(entry) && fs::is_regular_file(fs::symlink_status(entry, ignored)))
-    return add_archive(entry, name, files, nesting);
+  if (is_plain_folder(entry)) return add_folder(entry, name, files, nesting);
+  if (archive_stem(entry) && is_plain_file(entry)) return add_archive(entry, name, files, nesting);
   // Two uploads can have one name once the platform's prefix is gone, and neither may hide the other.
   fs::path free_name = name;
   for (int number = 2; files.contains(free_name); ++number) free_name = std::to_string(number) / name;
@@ -64,7 +57,7 @@ void FileLister::add_folder(const fs::path& folder, const fs::path& name, FileLi
 void FileLister::add_from_course(const fs::path& folder, const fs::path& name, FileList& files) {
   for (const fs::path& entry : entries_of(folder)) {
     if (entry.extension() == ".cu") files[name / entry.filename()] = entry;
-    if (!is_real_folder(entry)) continue;
+    if (!is_plain_folder(entry)) continue;
     for (const fs::path& file : entries_of(entry)) {
       if (file.filename() == "exercise.cu" || file.filename() == (entry.filename() += ".cu"))
         files[name / entry.filename() / file.filename()] = file;

@@ -18,7 +18,8 @@ namespace {
 constexpr size_t most_copies = 50;  // Of one answer, that are compared.
 
 /// The runs of letters and of digits in a name, in lower case, with numbers as they are spoken: "02" is "2".
-std::vector<std::string> words_in(const std::string& name) {
+std::vector<std::string> words_in(const std::string& text) {
+  const std::string name = in_lower_case(text);
   const auto kind = [](unsigned char c) {
     return std::isdigit(c) != 0 ? 1 : std::isalpha(c) != 0 || c > 127 ? 2 : 0;
   };
@@ -27,7 +28,7 @@ std::vector<std::string> words_in(const std::string& name) {
     if (kind(name[at]) == 0) continue;
     if (at == 0 || kind(name[at - 1]) != kind(name[at])) words.emplace_back();
     if (words.back() == "0") words.back().clear();
-    words.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(name[at])));
+    words.back() += name[at];
   }
   return words;
 }
@@ -39,8 +40,7 @@ std::string extension_of(const fs::path& file) {
 /// A file's bytes, or none if it is a link, is too large to be an answer, or cannot be read.
 std::string text_if_readable(const fs::path& file) {
   try {
-    const bool is_small =
-        fs::is_regular_file(fs::symlink_status(file)) && fs::file_size(file) <= most_answer_bytes;
+    const bool is_small = is_plain_file(file) && fs::file_size(file) <= most_answer_bytes;
     return is_small ? read_file(file) : "";
   } catch (const std::runtime_error&) {
     return "";

@@ -5,16 +5,12 @@
 #include <array>
 
 #include "grade/script.hpp"
+#include "support/strings.hpp"
 
 namespace warpschool {
 namespace {
 
 constexpr std::array archive_endings{".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz"};
-
-std::string in_lower_case(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name;
-}
 
 }  // namespace
 

@@ -102,9 +102,7 @@ using NameAndLogin = std::pair<std::string, std::string>;
 
 /// Reads a receipt's first line, such as "Name: Jane Doe (jdoe)".
 std::optional<NameAndLogin> read_receipt(const Upload& upload) {
-  if (!fs::is_regular_file(fs::symlink_status(upload.entry)) ||
-      fs::file_size(upload.entry) > most_answer_bytes)
-    return std::nullopt;
+  if (!is_plain_file(upload.entry) || fs::file_size(upload.entry) > most_answer_bytes) return std::nullopt;
   const std::string text = read_file(upload.entry);
   const std::string line = trimmed(text.substr(0, text.find('\n')));
   const size_t colon = line.find(':');
@@ -148,7 +146,7 @@ std::vector<Upload> uploads_in(const fs::path& folder) {
     if (is_clutter(entry)) continue;
     Upload upload{.entry = entry};
     const NameParts name(entry.filename());
-    const bool is_file = !fs::is_directory(fs::symlink_status(entry));
+    const bool is_file = !is_plain_folder(entry);
     if (!read_moodle_name(name, upload) && is_file && !read_blackboard_name(name, upload))
       read_canvas_name(name, upload);
     uploads.push_back(std::move(upload));

@@ -96,6 +96,16 @@ void require_folder_for(const fs::path& file, std::string_view what) {
     throw Error(fmt::format("Cannot write {}: there is no folder {}.", what, shown(file.parent_path())));
 }
 
+bool is_plain_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(fs::symlink_status(path, ignored));
+}
+
+bool is_plain_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(fs::symlink_status(path, ignored));
+}
+
 bool lies_within(const fs::path& path, const fs::path& folder) {
   return (path / "").string().starts_with((folder / "").string());
 }

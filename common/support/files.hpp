@@ -35,6 +35,12 @@ void evict_least_recently_used(const fs::path& cache, uintmax_t capacity,
 /// @param what What it will hold, such as "the report".
 void require_folder_for(const fs::path& file, std::string_view what);
 
+/// Whether this is a folder, and not a link to one.
+bool is_plain_folder(const fs::path& path);
+
+/// Whether this is a regular file, and not a link to one.
+bool is_plain_file(const fs::path& path);
+
 /// Whether a path is this folder or lies below it, going by their names alone.
 bool lies_within(const fs::path& path, const fs::path& folder);
 

@@ -24,6 +24,9 @@ inline bool contains(std::string_view text, std::string_view part) {
 /// The text without the white space at its ends.
 std::string trimmed(std::string_view text);
 
+/// The text with its ASCII letters in lower case.
+std::string in_lower_case(std::string text);
+
 /// The text with `to` wherever it had `from`.
 /// @param text The text.
 /// @param from What to look for. It must not be empty.
