@@ -69,7 +69,8 @@ fs::path cache_entry_for(const Lesson& lesson, const TestSources& sources) {
   return runner_cache() / fmt::format("{}-{:016x}", lesson.name(), std::hash<std::string>{}(facts));
 }
 
-[[noreturn]] void blame_tests(const Lesson& lesson, std::string_view what, const std::string& output = "") {
+[[noreturn]] void fail_for_lesson(const Lesson& lesson, std::string_view what,
+                                  const std::string& output = "") {
   const fs::path file = lesson.is_hidden_part() ? lesson.hidden_cases() : lesson.folder() / "test.cpp";
   throw Error(fmt::format("{} {}. The fault is the lesson's, and not an answer's.\n{}", shown(file), what,
                           trimmed(cut_short(output))));
@@ -106,8 +107,8 @@ void compile_tests(const Lesson& lesson, const TestSources& sources, const fs::p
   for (const fs::path& target : fs::directory_iterator(toolkit_folder() / "targets", no_targets))
     words.insert(words.end(), {"-isystem", target / "include"});
   if (const Outcome outcome = run_host_compiler(words); !outcome.succeeded())
-    blame_tests(lesson, "does not compile",
-                replaced(outcome.output, copy.path().string(), shown(lesson.folder())));
+    fail_for_lesson(lesson, "does not compile",
+                    replaced(outcome.output, copy.path().string(), shown(lesson.folder())));
 }
 
 /// The response file names the libraries of common/cmake/runner_links.cmake.
@@ -122,7 +123,7 @@ void link_tests(const Lesson& lesson, Backend backend, const fs::path& object, c
   for (const fs::path& folder : folders)
     words.insert(words.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
   if (const Outcome outcome = run_host_compiler(words); !outcome.succeeded())
-    blame_tests(lesson, "cannot be linked", outcome.output);
+    fail_for_lesson(lesson, "cannot be linked", outcome.output);
 }
 
 /// Has the runner make the problems of its cases, with no answer loaded. A reference that crashes there would
@@ -134,11 +135,12 @@ void try_without_answer(const Lesson& lesson, const fs::path& runner) {
                                .environment = {{report::journal_variable, file}},
                                .patience = 60,
                                .progress_file = file});
-  if (outcome.timed_out) blame_tests(lesson, "takes more than a minute to make a case");
+  if (outcome.timed_out) fail_for_lesson(lesson, "takes more than a minute to make a case");
   const report::Journal journal = report::read_journal(file);
   require_intact_run(outcome, journal, 0);
-  if (!outcome.succeeded()) blame_tests(lesson, outcome.signal != 0 ? "crashes" : "fails", outcome.output);
-  if (journal.cases.empty()) blame_tests(lesson, "has no case of up to 1,100,000 elements");
+  if (!outcome.succeeded())
+    fail_for_lesson(lesson, outcome.signal != 0 ? "crashes" : "fails", outcome.output);
+  if (journal.cases.empty()) fail_for_lesson(lesson, "has no case of up to 1,100,000 elements");
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ Override override_in(const nlohmann::json& entry, const std::string& student,
   return result;
 }
 
-/// Nothing if the export and the policy together do not tell.
+/// Nothing if the download and the policy together do not tell.
 std::optional<uint64_t> days_late_of(const StudentGrades& graded, const LatePolicy& policy) {
   const auto days_in = [](std::chrono::seconds delay) {
     return std::max<int64_t>(0, std::chrono::ceil<std::chrono::days>(delay).count());
@@ -115,11 +115,10 @@ StudentGrades& student_named(const std::string& name, std::vector<StudentGrades>
     if (count == 0 || is_meant(one))
       known += "\n  " + one.student + (one.id.empty() ? "" : ", with ID " + one.id);
   }
-  throw Error(
-      report::printable(fmt::format("The configuration has an override for \"{}\", but {} that name or ID. "
-                                    "No grades were written, and the next "
-                                    "run examines nothing again. There are:{}",
-                                    name, count == 0 ? "no student has" : "several students have", known)));
+  throw Error(report::printable(
+      fmt::format("The configuration has an override for \"{}\", but {} that name or ID. "
+                  "No grades were written, and the next run examines nothing again. There are:{}",
+                  name, count == 0 ? "no student has" : "several students have", known)));
 }
 
 }  // namespace
@@ -137,10 +136,10 @@ Adjustments adjustments_in(const nlohmann::json& document, const std::vector<Wei
 
 void adjust(std::vector<StudentGrades>& class_grades, const Adjustments& adjustments) {
   const LatePolicy policy = adjustments.late.value_or(LatePolicy());
-  std::vector<const StudentGrades*> by_export;  // Those whose days no override gives.
+  std::vector<const StudentGrades*> by_download;  // Those whose days no override gives.
   for (StudentGrades& graded : class_grades) {
     graded.days_late = days_late_of(graded, policy).value_or(graded.is_late.value_or(false) ? 1 : 0);
-    by_export.push_back(&graded);
+    by_download.push_back(&graded);
   }
 
   std::map<const StudentGrades*, std::string> overridden;
@@ -156,15 +155,15 @@ void adjust(std::vector<StudentGrades>& class_grades, const Adjustments& adjustm
     graded.set_by_hand = entry.total;
     graded.reason = entry.reason;
     graded.days_late = entry.days_late.value_or(graded.days_late);
-    if (entry.days_late) std::erase(by_export, &graded);
+    if (entry.days_late) std::erase(by_download, &graded);
   }
 
   for (StudentGrades& graded : class_grades)
     graded.percent_off =
         std::min(policy.most_percent, policy.percent_per_day * static_cast<double>(graded.days_late));
   if (!adjustments.late) return;
-  std::erase_if(by_export, [](const StudentGrades* one) { return one->set_by_hand || one->is_absent(); });
-  warn_of_unknown_lateness(by_export, policy);
+  std::erase_if(by_download, [](const StudentGrades* one) { return one->set_by_hand || one->is_absent(); });
+  warn_of_unknown_lateness(by_download, policy);
 }
 
 }  // namespace warpschool

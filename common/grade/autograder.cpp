@@ -47,17 +47,16 @@ std::vector<std::string> warnings_on_limits(const Rubric& rubric, const Containe
   if (limits.megabytes > megabytes_for_answer(container)) {
     warnings.push_back(
         fmt::format("\"megabytes\" is {}, but a container of {} MB has room for {}, so one answer could get "
-                    "the autograder "
-                    "killed. Lower it, or choose a larger container and give its size with --megabytes.",
+                    "the autograder killed. Lower it, or choose a larger container and give its size with "
+                    "--megabytes.",
                     limits.megabytes, container.megabytes, megabytes_for_answer(container)));
   }
   if (const uint64_t slowest = most_examinations(rubric) * limits.seconds;
       slowest > seconds_for_grading(container)) {
     warnings.push_back(fmt::format(
         "\"seconds\" is {}, so the slowest submission could take {} s, but the autograder stops after {} s. "
-        "The "
-        "lessons that it has not reached then get 0. To rule that out, lower it, or set a longer timeout "
-        "and give that with --minutes.",
+        "The lessons that it has not reached then get 0. To rule that out, lower it, or set a longer "
+        "timeout and give that with --minutes.",
         limits.seconds, slowest, seconds_for_grading(container)));
   }
   if (limits.seconds < least_seconds) {

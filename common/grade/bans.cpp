@@ -120,8 +120,8 @@ void require_sound_bans(const std::vector<std::string>& bans, const Lesson& less
     if (!exists) {
       throw Error(
           fmt::format("Lesson {} bans \"{}\", which is neither a library nor a header of the course or the "
-                      "CUDA toolkit. Name a "
-                      "header as an #include would, such as \"gpu/grid_reduce.cuh\", or one of: {}.",
+                      "CUDA toolkit. Name a header as an #include would, such as \"gpu/grid_reduce.cuh\", or "
+                      "one of: {}.",
                       lesson.number(), name, fmt::join(libraries, ", ")));
     }
     if (include_names_of(of_stub).contains(name))

@@ -144,9 +144,8 @@ std::string equal_kernels_section(const std::vector<StudentGrades>& class_grades
   if (items.empty()) return heading + "<p>There are none. Short kernels are not compared.\n";
   return heading +
          "<p>These compile to the same instructions, whatever their names and comments. That costs no points "
-         "and proves "
-         "nothing: two who follow the same hints can write the same kernel. Students do not see these "
-         "notes.\n<ul>\n" +
+         "and proves nothing: two who follow the same hints can write the same kernel. Students do not see "
+         "these notes.\n<ul>\n" +
          items + "</ul>\n";
 }
 

@@ -13,8 +13,8 @@
 
 namespace warpschool {
 
-void settle_grades(std::vector<StudentGrades>& class_grades, const Rubric& rubric, const ResultStore& store,
-                   size_t jobs) {
+void finalise_grades(std::vector<StudentGrades>& class_grades, const Rubric& rubric, const ResultStore& store,
+                     size_t jobs) {
   adjust(class_grades, rubric.adjustments);
   note_equal_kernels(class_grades, store, jobs);
 }

@@ -118,7 +118,7 @@ class GradeClass : public Command {
     } else {
       grade_for_gradescope(run, jobs, fs::absolute(gradescope_));
     }
-    hand_out(run, rubric, roster, store, grades);
+    write_grades(run, rubric, roster, store, grades);
     if (run.interruptions().empty()) return exit_passed;
     warn(
         "There is no verdict on these, and the next run examines them again. Each was interrupted twice, by "
@@ -139,8 +139,8 @@ class GradeClass : public Command {
       throw Error("--gradescope grades one student, so it takes no --shard or --roster.");
   }
 
-  void hand_out(const ClassRun& run, const Rubric& rubric, const std::optional<Roster>& roster,
-                const ResultStore& store, const fs::path& output) const {
+  void write_grades(const ClassRun& run, const Rubric& rubric, const std::optional<Roster>& roster,
+                    const ResultStore& store, const fs::path& output) const {
     if (const size_t left = run.unfinished(); left > 0) {
       print(json_
                 ? fmt::format("{{\"unfinished\": {}}}\n", left)
@@ -150,7 +150,7 @@ class GradeClass : public Command {
       return;
     }
     std::vector<StudentGrades> class_grades = run.class_grades();
-    if (gradescope_.empty()) settle_grades(class_grades, rubric, store, jobs_ != 0 ? jobs_ : job_count());
+    if (gradescope_.empty()) finalise_grades(class_grades, rubric, store, jobs_ != 0 ? jobs_ : job_count());
     if (json_) print(grades_json(class_grades));
     if (!gradescope_.empty()) return;
 
