@@ -67,7 +67,13 @@ add_simulator_room(queue USES report sim/ptx sim/device sim/sync sim/exec FLAGS 
 add_simulator_room(checkers USES report sim/device sim/sync FLAGS ${for_lane_loops})
 add_simulator_room(observers USES report sim/hooks.h sim/device sim/exec sim/checkers BUILT_WITH checkers)
 add_simulator_room(host USES report sim/ptx sim/device sim/exec sim/queue sim/checkers sim/observers BUILT_WITH queue)
-add_simulator_room(cudart USES report sim/hooks.h sim/device sim/exec sim/queue sim/host BUILT_WITH queue)
+# Together, the three take nearly all of an autograder's 768 MB to compile. Apart, they take a quarter longer.
+if(WARPSCHOOL_IS_WHOLE OR SKBUILD)
+  set(how BUILT_WITH queue)
+else()
+  set(how FLAGS -O1)
+endif()
+add_simulator_room(cudart ${how} USES report sim/hooks.h sim/device sim/exec sim/queue sim/host)
 
 if(WARPSCHOOL_HAS_CUBLAS)
   add_subdirectory(cublas)
