@@ -1,9 +1,21 @@
 /// @file
 /// The many spellings of the matrix product.
+#include <type_traits>
+
 #include "sim/cublas/products.hpp"
 
 namespace warpschool::sim::cublas {
 namespace {
+
+/// A matrix, or an array of pointers to matrices, whose type is that of the function's parameter.
+template <class Pointee>
+GemmArgument typed(const Pointee* start, int leading, long long stride = 0) {
+  using Element = std::remove_const_t<std::remove_pointer_t<Pointee>>;
+  const cudaDataType type = std::is_same_v<Element, double>  ? CUDA_R_64F
+                            : std::is_same_v<Element, float> ? CUDA_R_32F
+                                                             : CUDA_R_16F;
+  return {start, type, leading, stride};
+}
 
 /// For the functions whose name gives the one type of all their numbers.
 cublasStatus_t multiply(const char* name, cublasHandle_t handle, Gemm gemm) {
@@ -65,16 +77,7 @@ cublasStatus_t cublasSgemm_v2(cublasHandle_t handle, cublasOperation_t transa, c
                               int m, int n, int k, const float* alpha, const float* a, int lda,
                               const float* b, int ldb, const float* beta, float* c, int ldc) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_32F, lda},
-                   {b, CUDA_R_32F, ldb},
-                   beta,
-                   {c, CUDA_R_32F, ldc}});
+                  {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc)});
 }
 
 cublasStatus_t cublasSgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
@@ -83,52 +86,24 @@ cublasStatus_t cublasSgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          long long b_stride, const float* beta, float* c, int ldc,
                                          long long c_stride, int batch) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_32F, lda, a_stride},
-                   {b, CUDA_R_32F, ldb, b_stride},
-                   beta,
-                   {c, CUDA_R_32F, ldc, c_stride},
-                   batch});
+                  {transa, transb, m, n, k, alpha, typed(a, lda, a_stride), typed(b, ldb, b_stride), beta,
+                   typed(c, ldc, c_stride), batch});
 }
 
 cublasStatus_t cublasSgemmBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
                                   int m, int n, int k, const float* alpha, const float* const a[], int lda,
                                   const float* const b[], int ldb, const float* beta, float* const c[],
                                   int ldc, int batch) {
-  return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_32F, lda},
-                   {b, CUDA_R_32F, ldb},
-                   beta,
-                   {c, CUDA_R_32F, ldc},
-                   batch,
-                   true});
+  return multiply(
+      __func__, handle,
+      {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc), batch, true});
 }
 
 cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
                               int m, int n, int k, const double* alpha, const double* a, int lda,
                               const double* b, int ldb, const double* beta, double* c, int ldc) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_64F, lda},
-                   {b, CUDA_R_64F, ldb},
-                   beta,
-                   {c, CUDA_R_64F, ldc}});
+                  {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc)});
 }
 
 cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
@@ -137,52 +112,24 @@ cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          int ldb, long long b_stride, const double* beta, double* c, int ldc,
                                          long long c_stride, int batch) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_64F, lda, a_stride},
-                   {b, CUDA_R_64F, ldb, b_stride},
-                   beta,
-                   {c, CUDA_R_64F, ldc, c_stride},
-                   batch});
+                  {transa, transb, m, n, k, alpha, typed(a, lda, a_stride), typed(b, ldb, b_stride), beta,
+                   typed(c, ldc, c_stride), batch});
 }
 
 cublasStatus_t cublasDgemmBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
                                   int m, int n, int k, const double* alpha, const double* const a[], int lda,
                                   const double* const b[], int ldb, const double* beta, double* const c[],
                                   int ldc, int batch) {
-  return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_64F, lda},
-                   {b, CUDA_R_64F, ldb},
-                   beta,
-                   {c, CUDA_R_64F, ldc},
-                   batch,
-                   true});
+  return multiply(
+      __func__, handle,
+      {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc), batch, true});
 }
 
 cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
                            int n, int k, const __half* alpha, const __half* a, int lda, const __half* b,
                            int ldb, const __half* beta, __half* c, int ldc) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_16F, lda},
-                   {b, CUDA_R_16F, ldb},
-                   beta,
-                   {c, CUDA_R_16F, ldc}});
+                  {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc)});
 }
 
 cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
@@ -191,36 +138,17 @@ cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          int ldb, long long b_stride, const __half* beta, __half* c, int ldc,
                                          long long c_stride, int batch) {
   return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_16F, lda, a_stride},
-                   {b, CUDA_R_16F, ldb, b_stride},
-                   beta,
-                   {c, CUDA_R_16F, ldc, c_stride},
-                   batch});
+                  {transa, transb, m, n, k, alpha, typed(a, lda, a_stride), typed(b, ldb, b_stride), beta,
+                   typed(c, ldc, c_stride), batch});
 }
 
 cublasStatus_t cublasHgemmBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
                                   int m, int n, int k, const __half* alpha, const __half* const a[], int lda,
                                   const __half* const b[], int ldb, const __half* beta, __half* const c[],
                                   int ldc, int batch) {
-  return multiply(__func__, handle,
-                  {transa,
-                   transb,
-                   m,
-                   n,
-                   k,
-                   alpha,
-                   {a, CUDA_R_16F, lda},
-                   {b, CUDA_R_16F, ldb},
-                   beta,
-                   {c, CUDA_R_16F, ldc},
-                   batch,
-                   true});
+  return multiply(
+      __func__, handle,
+      {transa, transb, m, n, k, alpha, typed(a, lda), typed(b, ldb), beta, typed(c, ldc), batch, true});
 }
 
 cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
