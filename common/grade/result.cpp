@@ -61,27 +61,17 @@ bool has_forgivable_fault(const Result& result) {
   });
 }
 
-void to_json(nlohmann::json& json, const CompiledKernel& kernel) {
-  json = {{"name", kernel.name}, {"fingerprint", kernel.fingerprint}};
-}
-
-void from_json(const nlohmann::json& json, CompiledKernel& kernel) {
-  kernel = {json.at("name"), json.at("fingerprint")};
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, name, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, text)
 
 void to_json(nlohmann::json& json, const Result& result) {
-  json = {{"status", name_of(result.status)},  {"remark", result.remark},
-          {"cases", cases_json(result.cases)}, {"marks", marks_json(result.marks)},
-          {"headers", result.headers},         {"libraries", result.libraries},
-          {"kernels", result.kernels}};
+  json = {
+      {"status", name_of(result.status)},  {"remark", result.remark},   {"cases", cases_json(result.cases)},
+      {"marks", marks_json(result.marks)}, {"headers", result.headers}, {"libraries", result.libraries},
+      {"kernels", result.kernels},         {"findings", result.faults}, {"warnings", result.warnings}};
   if (!result.lenient_cases.empty())
     json["lenient"] = {{"cases", cases_json(result.lenient_cases)},
                        {"marks", marks_json(result.lenient_marks)}};
-  json["findings"] = json["warnings"] = nlohmann::json::array();
-  for (const Fault& fault : result.faults)
-    json["findings"].push_back({{"kind", fault.kind}, {"text", fault.text}});
-  for (const Fault& warning : result.warnings)
-    json["warnings"].push_back({{"kind", warning.kind}, {"text", warning.text}});
 }
 
 void from_json(const nlohmann::json& json, Result& result) {
@@ -90,9 +80,8 @@ void from_json(const nlohmann::json& json, Result& result) {
             json.at("remark")};
   result.cases = cases_from(json.at("cases"));
   result.marks = marks_from(json.at("marks"));
-  for (const auto& fault : json.at("findings")) result.faults.push_back({fault.at("kind"), fault.at("text")});
-  for (const auto& warning : json.value("warnings", nlohmann::json::array()))
-    result.warnings.push_back({warning.at("kind"), warning.at("text")});
+  json.at("findings").get_to(result.faults);
+  result.warnings = json.value("warnings", result.warnings);
   result.headers = json.value("headers", result.headers);
   result.libraries = json.value("libraries", result.libraries);
   result.kernels = json.value("kernels", result.kernels);

@@ -48,11 +48,6 @@ struct CompiledKernel {
   std::string fingerprint;  ///< Of its instructions. Names, comments and layout make no difference.
 };
 
-/// Writes a kernel; nlohmann/json finds this by its name.
-void to_json(nlohmann::json& json, const CompiledKernel& kernel);
-/// Reads what to_json() wrote.
-void from_json(const nlohmann::json& json, CompiledKernel& kernel);
-
 /// The result.
 struct Result {
   Status status = Status::failed;  ///< In a word.
