@@ -5,19 +5,12 @@
 #include <algorithm>
 
 #include "grade/class_page.hpp"
-#include "grade/equal_kernels.hpp"
 #include "grade/feedback.hpp"
 #include "grade/gradebook.hpp"
 #include "grade/similarity_folders.hpp"
 #include "support/files.hpp"
 
 namespace warpschool {
-
-void finalise_grades(std::vector<StudentGrades>& class_grades, const Rubric& rubric, const ResultStore& store,
-                     size_t jobs) {
-  adjust(class_grades, rubric.adjustments);
-  note_equal_kernels(class_grades, store, jobs);
-}
 
 void publish_grades(const std::vector<StudentGrades>& class_grades, const ResultStore& store) {
   store.publish("grades.csv", grades_csv(class_grades));

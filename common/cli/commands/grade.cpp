@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "grade/class_run.hpp"
 #include "grade/download.hpp"
+#include "grade/equal_kernels.hpp"
 #include "grade/gradescope_results.hpp"
 #include "grade/publish.hpp"
 #include "grade/roster.hpp"
@@ -88,6 +89,7 @@ class GradeClass : public Command {
   int run() override {
     const Shard shard = shard_named(shard_);
     check_options(shard);
+    if (jobs_ == 0) jobs_ = job_count();
 
     const ScratchFolder unkept;
     const fs::path folder = fs::canonical(folder_);
@@ -112,13 +114,12 @@ class GradeClass : public Command {
     }
     const ResultStore store(grades);
     ClassRun run(students, rubric, grader, store);
-    const size_t jobs = jobs_ != 0 ? jobs_ : job_count();
     if (gradescope_.empty()) {
-      run.grade(shard, jobs);
+      run.grade(shard, jobs_);
     } else {
-      grade_for_gradescope(run, jobs, fs::absolute(gradescope_));
+      grade_for_gradescope(run, jobs_, fs::absolute(gradescope_));
     }
-    write_grades(run, rubric, roster, store, grades);
+    write_grades(run, rubric, roster, store);
     if (run.interruptions().empty()) return exit_passed;
     warn(
         "There is no verdict on these, and the next run examines them again. Each was interrupted twice, by "
@@ -140,7 +141,7 @@ class GradeClass : public Command {
   }
 
   void write_grades(const ClassRun& run, const Rubric& rubric, const std::optional<Roster>& roster,
-                    const ResultStore& store, const fs::path& output) const {
+                    const ResultStore& store) const {
     if (const size_t left = run.unfinished(); left > 0) {
       print(json_
                 ? fmt::format("{{\"unfinished\": {}}}\n", left)
@@ -150,7 +151,10 @@ class GradeClass : public Command {
       return;
     }
     std::vector<StudentGrades> class_grades = run.class_grades();
-    if (gradescope_.empty()) finalise_grades(class_grades, rubric, store, jobs_ != 0 ? jobs_ : job_count());
+    if (gradescope_.empty()) {
+      adjust(class_grades, rubric.adjustments);
+      note_equal_kernels(class_grades, store, jobs_);
+    }
     if (json_) print(grades_json(class_grades));
     if (!gradescope_.empty()) return;
 
@@ -158,11 +162,11 @@ class GradeClass : public Command {
     if (roster) {
       store.publish("import.csv", roster->import_csv(class_grades));
       store.publish("left_out.txt", roster->left_out(class_grades));
-    } else if (fs::exists(output / "import.csv")) {
+    } else if (fs::exists(store.folder() / "import.csv")) {
       warn("import.csv has the scores of an earlier run. Give --roster to bring it up to date.");
     }
     if (json_) return;
-    show_summary(class_grades, output);
+    show_summary(class_grades, store.folder());
     if (roster) print(roster->left_out(class_grades));
   }
 
