@@ -148,6 +148,24 @@ Problem whole_numbers(Random& random, Shape shape) {
   return matvec(std::move(weights), to_bf16(scales), to_bf16(x));
 }
 
+/// As in a real model, a few values of x are far larger than the rest. Their weights are 0 here, so y comes
+/// wholly from the small values, which an answer that quantizes x loses.
+Problem outliers(Random& random, Shape shape) {
+  std::vector<unsigned> weights = random.words(words_in(shape));
+  const std::vector<float> scales = random.nonzero_integers(words_in(shape) / words_in_group, 2);
+  std::vector<float> x = random.nonzero_integers(shape.cols, 3);
+  for (int first = 0; first < shape.cols; first += 3 * group_size) {
+    const int col = first + random.integer(0, group_size - 1);
+    x[col] = first % (2 * group_size) == 0 ? -1000 : 1000;
+    const int shift = 4 * (col % 8);
+    for (int row = 0; row < shape.rows; ++row) {
+      unsigned& word = weights[(row * shape.cols + col) / 8];
+      word = (word & ~(15U << shift)) | 8U << shift;
+    }
+  }
+  return matvec(std::move(weights), to_bf16(scales), to_bf16(x));
+}
+
 void add_scattered(Shape shape) {
   add_case(words_in(shape), [=](Random& random) { return scattered(random, shape); });
 }
@@ -178,6 +196,12 @@ Lesson warpschool::harness::describe_lesson() {
 TEST_CASE("the worked examples") {
   add_example("nibbles=9,6,8,15 scales=0.5 x=1,2,3,4", "y=12.5");
   add_example("nibbles=0,15,10,7 scales=2,0.25 x=1,-1", "y=-30,0.75");
+}
+
+TEST_CASE("outliers") {
+  constexpr Shape shape{5, 640};
+  add_case(words_in(shape), "two values of x are far larger than the rest",
+           [=](Random& random) { return outliers(random, shape); });
 }
 
 TEST_CASE("every shape") {
