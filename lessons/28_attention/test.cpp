@@ -1,5 +1,6 @@
 /// @file
 /// The CPU reference and the cases of lesson 28, attention.
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -78,14 +79,27 @@ void add_row(const Inputs& inputs, Layout layout, int row, std::vector<double>& 
   }
 }
 
-Problem attention(Inputs inputs, Layout layout) {
+/// Puts so many copies of the values one after the other.
+template <typename Value>
+void repeat(std::vector<Value>& values, int copies) {
+  const size_t size = values.size();
+  values.resize(size * copies);
+  for (int copy = 1; copy < copies; ++copy) std::copy_n(values.data(), size, values.data() + copy * size);
+}
+
+/// A problem with so many `copies` of all the heads. The reference needs to work out only the first.
+Problem attention(Inputs inputs, Layout layout, int copies = 1) {
   for (std::vector<float>* array : {&inputs.q, &inputs.k, &inputs.v}) {
     for (float& value : *array) value = __bfloat162float(__float2bfloat16(value));
   }
   std::vector<double> expected;
   std::vector<double> allowed;
+  for (int row = 0; row < layout.heads * layout.length; ++row)
+    add_row(inputs, layout, row, expected, allowed);
+  for (std::vector<float>* array : {&inputs.q, &inputs.k, &inputs.v}) repeat(*array, copies);
+  for (std::vector<double>* array : {&expected, &allowed}) repeat(*array, copies);
+  layout.heads *= copies;
   const int rows = layout.heads * layout.length;
-  for (int row = 0; row < rows; ++row) add_row(inputs, layout, row, expected, allowed);
 
   // The answer's rounding to bf16 and the reference's may go opposite ways, and end one step apart. A fast
   // exp makes 0 of a weight below FLT_MIN, which may have multiplied a value of 100.
@@ -135,7 +149,7 @@ struct Trend {
 
 /// Scores have a standard deviation of 3. So a few keys carry most of a row's weight, nearly every key does
 /// so in some row, and one that is lost or let through the mask moves that row far beyond the tolerance.
-Problem scattered(Random& random, Layout layout, Trend trend = {}) {
+Inputs scattered(Random& random, Layout layout, Trend trend = {}) {
   Inputs inputs;
   inputs.q = random.reals<float>(layout.elements(), -3, 3);
   inputs.k = random.reals<float>(layout.elements(), -3, 3);
@@ -147,11 +161,12 @@ Problem scattered(Random& random, Layout layout, Trend trend = {}) {
       inputs.k[first] = (trend.start + trend.slope * static_cast<float>(row % layout.length)) / 4;
     }
   }
-  return attention(inputs, layout);
+  return inputs;
 }
 
 void add_layout(Layout layout, const char* data = "", Trend trend = {}) {
-  add_case(layout.elements(), data, [=](Random& random) { return scattered(random, layout, trend); });
+  add_case(layout.elements(), data,
+           [=](Random& random) { return attention(scattered(random, layout, trend), layout); });
 }
 
 /// The output of a worked example, in which only column 0 is not zero.
@@ -183,7 +198,8 @@ Lesson warpschool::harness::describe_lesson() {
               },
           .profiled =
               [](Random& random) {
-                return scattered(random, {1, 512, 64, 1});
+                const Layout layout{1, 512, 64, 1};
+                return attention(scattered(random, layout), layout);
               }};
 }
 
@@ -204,8 +220,16 @@ TEST_CASE("every shape") {
   // clang-format on
   for (const Layout layout : layouts) add_layout(layout);
   // More keys than a block has threads. Its size is that of its matrix of scores.
-  add_case(size_t{1051} * 1051, [](Random& random) { return scattered(random, {1, 1051, 64, 1}); });
-  add_layout({22'001, 3, 64, 1});  // More rows than a grid has blocks along y.
+  add_case(size_t{1051} * 1051, [](Random& random) {
+    const Layout layout{1, 1051, 64, 1};
+    return attention(scattered(random, layout), layout);
+  });
+  // More rows than a grid has blocks along y. A persistent block also takes its rings through many jobs, each
+  // with several tiles of keys.
+  constexpr Layout some_heads{7, 129, 64, 1};
+  constexpr int copies = 73;
+  add_case(size_t{copies} * some_heads.elements(),
+           [=](Random& random) { return attention(scattered(random, some_heads), some_heads, copies); });
   for (const Layout layout :
        {Layout{65'535, 2, 64, 1}, {150, 300, 64, 0}, {70, 389, 128, 1}, {5, 4099, 64, 1}}) {
     add_layout(layout);
@@ -217,8 +241,20 @@ TEST_CASE("every shape") {
 TEST_CASE("scores that a float's exp cannot take as they are") {
   add_layout({1, 9, 64, 0}, "scores near -200", {.start = -200});
   add_layout({1, 9, 128, 1}, "scores near 200", {.start = 200});
-  add_layout({1, 261, 64, 1}, "scores that rise along a row", {.start = -130, .slope = 1});
-  add_layout({1, 131, 64, 0}, "scores that fall along a row", {.start = 130, .slope = -2});
+  // One key short of a whole tile. If that key escapes the mask, its score of 0 takes all the weight.
+  add_layout({1, 127, 64, 0}, "scores near -200", {.start = -200});
+  // These have several heads of several blocks each, which a kernel may take in an order of its own.
+  add_layout({2, 261, 64, 1}, "scores that rise along a row", {.start = -130, .slope = 1});
+  add_layout({2, 131, 64, 0}, "scores that fall along a row", {.start = 130, .slope = -2});
+  // Any number near a row's maximum serves as well as that. So one that misses some keys, or is another
+  // row's, shows only where the best score lies far above the next.
+  constexpr Layout layout{2, 131, 64, 1};
+  add_case(layout.elements(), "scores that lie hundreds apart", [=](Random& random) {
+    return attention(
+        {random.reals<float>(layout.elements(), -20, 20), random.reals<float>(layout.elements(), -20, 20),
+         random.reals<float>(layout.elements(), -4, 4)},
+        layout);
+  });
 }
 
 TEST_CASE("scores below any number that could stand in for minus infinity") {
