@@ -81,6 +81,7 @@ Actor issuer_of(const AgentAccess& access) {
 }  // namespace
 
 std::string AsyncReporter::place_of(const RacingBytes& bytes) const {
+  if (bytes.is_mbarrier) return place_of_mbarrier(bytes.region->label, bytes.offset);
   return element_of(bytes.region->label, static_cast<int64_t>(bytes.offset), bytes.width);
 }
 
@@ -136,9 +137,17 @@ void AsyncReporter::report_unordered(const RacingBytes& bytes, const AgentAccess
         "mbarrier at which each arrives when it has.",
         name_of_agent(later.record));
   } else {
+    const auto fills = [](AsyncRecord one) {
+      return one.agent() == Agent::bulk_load && one.action() == Action::store;
+    };
+    const bool refills = fills(earlier.record) && fills(later.record);
     finding.notes.back() = note_on(later, ", while the first may still be in flight");
-    finding.advice = fmt::format("A {} goes on after its instruction. {}", name_of_agent(earlier.record),
-                                 advice_on_wait(earlier.record, progress));
+    finding.advice =
+        fmt::format("A {} goes on after its instruction. {}", name_of_agent(earlier.record),
+                    refills ? "Before a slot of a ring is filled again, wait until its readers have "
+                              "released it: at an mbarrier of its own, with the parity of the round "
+                              "before, or at a barrier. Or should the two copies go to different places?"
+                            : advice_on_wait(earlier.record, progress));
   }
   report_race(bytes, earlier, later, finding);
 }

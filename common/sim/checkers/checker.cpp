@@ -132,4 +132,8 @@ std::string Checker::element_of(const Label& memory, int64_t offset, size_t widt
   return fmt::format("{}`{}[{}]`", adjective_for(memory.space), memory.name, offset / size);
 }
 
+std::string Checker::place_of_mbarrier(const Label& memory, uint64_t offset) const {
+  return element_of(memory, static_cast<int64_t>(offset), memory.is_dynamic ? 0 : sizeof(uint64_t));
+}
+
 }  // namespace warpschool::sim

@@ -45,6 +45,9 @@ class Checker : public Observer {
   /// "shared `sums[64]`", or "element 64 of a buffer", for an access of this width.
   [[nodiscard]] std::string element_of(const Label& memory, int64_t offset, size_t width) const;
 
+  /// The same for an mbarrier. Dynamic shared memory is no array of those, so there it names a byte.
+  [[nodiscard]] std::string place_of_mbarrier(const Label& memory, uint64_t offset) const;
+
   Diagnostics& diagnostics;  ///< Where findings go.
 };
 

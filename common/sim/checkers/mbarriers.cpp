@@ -28,11 +28,14 @@ class Mbarriers : public Checker {
   void on_mbarrier_fault(const MbarrierFault& fault) override { diagnostics.add(describe(fault)); }
 
  private:
+  [[nodiscard]] std::string mbarrier_of(const MbarrierFault& fault) const {
+    return "the mbarrier at " + place_of_mbarrier(fault.memory, fault.offset);
+  }
+
   [[nodiscard]] report::Finding describe(const MbarrierFault& fault) const {
     using Reason = MbarrierFault::Reason;
     const Mbarrier& barrier = fault.state;
-    const std::string name =
-        "the mbarrier at " + element_of(fault.memory, static_cast<int64_t>(fault.offset), sizeof(uint64_t));
+    const std::string name = mbarrier_of(fault);
     const auto at = [&](const std::string& what) {
       return note(fault.place.line, who(Actor::in(fault.place, fault.lane)) + " " + what);
     };
@@ -106,9 +109,15 @@ class Mbarriers : public Checker {
         } else {
           finding.notes.push_back(initialized);
           finding.advice +=
-              "Do as many threads arrive in each phase as it was initialised for? And is the parity right? "
-              "It is 0 "
-              "for the first phase, and flips with each one.";
+              "Do as many threads arrive in each phase as it was initialised for? Does each consumer of a "
+              "ring release every slot, that of its last step too? And is the parity right? It is 0 for the "
+              "first phase, and flips with each one.";
+        }
+        if (const MbarrierFault* other = fault.other_wait) {
+          finding.notes.push_back(note(
+              other->place.line, fmt::format("meanwhile {} waits for {}, whose phase {} still expects {}",
+                                             who(Actor::in(other->place, other->lane)), mbarrier_of(*other),
+                                             other->state.phase, still_expected(other->state))));
         }
         return finding;
       }

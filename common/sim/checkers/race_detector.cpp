@@ -316,7 +316,8 @@ void RaceDetector::report(const Visit& visit, size_t cell, AccessRecord old, Acc
   const uint64_t offset = visit.page * ShadowMemory::page_bytes + (cell << visit.cells.shift);
   const RacingAccess earlier = side(old);
   report_race({visit.region.label, offset - offset % std::max<size_t>(visit.width, 1), visit.width, earlier,
-               side(fresh), cause, order_.block_fence_after(old.time(), earlier.block)});
+               side(fresh), cause, order_.block_fence_after(old.time(), earlier.block),
+               visit.ordering.is_on_mbarrier});
 }
 
 bool RaceDetector::is_needless(const Visit& visit, AccessRecord old, AccessRecord fresh) const {

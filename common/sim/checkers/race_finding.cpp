@@ -175,7 +175,9 @@ void RaceReporter::report_race(const RaceDetails& race) {
     const LineId line = access.record.line() != no_line ? access.record.line() : access.work->line;
     return note(line, description_of(access, spans_work));
   };
-  const std::string element = element_of(race.memory, static_cast<int64_t>(race.offset), race.width);
+  const std::string element = race.is_mbarrier
+                                  ? place_of_mbarrier(race.memory, race.offset)
+                                  : element_of(race.memory, static_cast<int64_t>(race.offset), race.width);
   if (race.cause == RaceCause::harmless_no_acquire) {
     return diagnostics.warn({Kind::data_race,
                              "no acquire before an access to " + element,

@@ -34,6 +34,7 @@ struct RaceDetails {
   RaceCause cause;       ///< What is missing.
   LineId block_fence;    ///< A fence for its own block only, if that was the earlier block's last after the
                          ///< access.
+  bool is_mbarrier;      ///< Whether the later one uses the bytes as an mbarrier.
 };
 
 /// Advice on what would order two pieces of work. The later one is running.

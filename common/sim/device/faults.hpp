@@ -20,13 +20,14 @@ struct MbarrierFault {
     never_completes,    ///< The actor waits for it, and no thread is left that could end the phase.
   };
 
-  Reason reason;        ///< What is wrong.
-  Place place;          ///< Where the thread is.
-  int lane;             ///< Which thread of that warp.
-  const Label& memory;  ///< What holds the mbarrier.
-  uint64_t offset;      ///< Where in it.
-  Mbarrier state;       ///< As it is now.
-  int64_t count = 0;    ///< See Reason.
+  Reason reason;                              ///< What is wrong.
+  Place place;                                ///< Where the thread is.
+  int lane;                                   ///< Which thread of that warp.
+  const Label& memory;                        ///< What holds the mbarrier.
+  uint64_t offset;                            ///< Where in it.
+  Mbarrier state;                             ///< As it is now.
+  int64_t count = 0;                          ///< See Reason.
+  const MbarrierFault* other_wait = nullptr;  ///< With `never_completes`: a wait at another line, if any.
 };
 
 /// Host code touches managed or pinned memory without having waited for the work that uses it.

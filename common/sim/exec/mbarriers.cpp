@@ -2,6 +2,8 @@
 /// Counts an mbarrier's arrivals and bytes, and ends its phases.
 #include "sim/exec/mbarriers.hpp"
 
+#include <algorithm>
+#include <list>
 #include <utility>
 
 #include "sim/exec/asynchronous.hpp"
@@ -21,9 +23,14 @@ uint64_t bits_of_mbarrier(const Mbarrier& barrier) {
          bytes << 2 * count_bits | barrier.expected_arrivals << count_bits | barrier.pending_arrivals;
 }
 
-/// Of the mbarriers that threads wait for in vain, one that has nearly completed is the likeliest cause.
-int nearness_to_end(const Mbarrier& barrier) {
-  return barrier.pending_arrivals == 0 ? 2 : barrier.pending_arrivals < barrier.expected_arrivals ? 1 : 0;
+/// Of the mbarriers that threads wait for in vain, one that has nearly completed is the likeliest cause. Next
+/// comes the one with the most arrivals: a ring's `full` only waits for a producer that waits at `empty`.
+std::pair<int, int64_t> likelihood_as_cause(const MbarrierFault& wait) {
+  const Mbarrier& barrier = wait.state;
+  return {barrier.pending_arrivals == 0                          ? 2
+          : barrier.pending_arrivals < barrier.expected_arrivals ? 1
+                                                                 : 0,
+          barrier.expected_arrivals};
 }
 
 }  // namespace
@@ -143,25 +150,33 @@ MbarrierUse::Test MbarrierUse::test(bool parity) {
 }
 
 void stop_at_mbarriers(Executor& executor, const Cluster& cluster) {
-  std::optional<MbarrierFault> cause;
+  std::list<MbarrierFault> waits;
   for (const Block* block : cluster.blocks()) {
     for (const Warp& warp : block->warps) {
       for_each_lane(warp.awaits_mbarrier & warp.live, [&](int lane) {
         const uint32_t address = warp.awaited_mbarriers[lane];
         const auto found = block->mbarriers.find(address);
         const Mbarrier barrier = found != block->mbarriers.end() ? found->second : Mbarrier{};
-        if (cause && nearness_to_end(barrier) <= nearness_to_end(cause->state)) return;
         const Region& region = block->shared[executor.layout.entry_for(address, no_provenance)];
-        cause.emplace(MbarrierFault{MbarrierFault::Reason::never_completes,
-                                    {block->number, warp.number, warp.awaited_at[lane]},
-                                    lane,
-                                    region.label,
-                                    address - static_cast<uint32_t>(region.address),
-                                    barrier});
+        waits.push_back({MbarrierFault::Reason::never_completes,
+                         {block->number, warp.number, warp.awaited_at[lane]},
+                         lane,
+                         region.label,
+                         address - static_cast<uint32_t>(region.address),
+                         barrier});
       });
     }
   }
-  if (cause) executor.device().announce(&Observer::on_mbarrier_fault, *cause);
+  waits.sort([](const auto& one, const auto& other) {
+    return likelihood_as_cause(one) > likelihood_as_cause(other);
+  });
+  if (!waits.empty()) {
+    MbarrierFault& cause = waits.front();
+    const auto other =
+        std::ranges::find_if(waits, [&](const auto& wait) { return wait.place.line != cause.place.line; });
+    if (other != waits.end()) cause.other_wait = &*other;
+    executor.device().announce(&Observer::on_mbarrier_fault, cause);
+  }
   throw KernelFault{KernelFault::Kind::timeout};
 }
 
