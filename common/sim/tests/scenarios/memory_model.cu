@@ -159,6 +159,19 @@ __global__ void take_turns(volatile unsigned* turn, int* count) {
 }
 SCENARIO(volatile_turn_counter, "pass") { take_turns<<<4, 1>>>(filled<unsigned>(1), filled(1)); }
 
+/// Block 0 polls the flags of all the others with one load, and must give way to them.
+__global__ void wait_for_all(volatile int* flags) {
+  flags[blockIdx.x] = 1;
+  for (unsigned set = 0; blockIdx.x == 0 && set < gridDim.x;) {
+    set = 0;
+#pragma unroll 1
+    for (unsigned block = 0; block < gridDim.x; ++block) set += flags[block];
+  }
+}
+SCENARIO(loop_polls_several_words, "pass") {
+  for (const int blocks : {2, 5, 20}) wait_for_all<<<blocks, 1>>>(filled(blocks));
+}
+
 template <bool writes_first>
 __global__ void through_read_only_cache(int* data, int* out) {
   if (writes_first) data[threadIdx.x] = 1;  // blame: ldg_after_a_store
