@@ -87,18 +87,25 @@ void repeat(std::vector<Value>& values, int copies) {
   for (int copy = 1; copy < copies; ++copy) std::copy_n(values.data(), size, values.data() + copy * size);
 }
 
-/// A problem with so many `copies` of all the heads. The reference needs to work out only the first.
-Problem attention(Inputs inputs, Layout layout, int copies = 1) {
+/// What a large problem repeats, so that the reference needs to work out only a part of it.
+struct Copies {
+  int of_heads = 1;    ///< Of all that the layout has.
+  int of_queries = 1;  ///< Of all that the inputs have. Only for one head with no mask.
+};
+
+Problem attention(Inputs inputs, Layout layout, Copies copies = {}) {
   for (std::vector<float>* array : {&inputs.q, &inputs.k, &inputs.v}) {
     for (float& value : *array) value = __bfloat162float(__float2bfloat16(value));
   }
   std::vector<double> expected;
   std::vector<double> allowed;
-  for (int row = 0; row < layout.heads * layout.length; ++row)
+  for (int row = 0; row < length(inputs.q) / layout.head_dim; ++row)
     add_row(inputs, layout, row, expected, allowed);
-  for (std::vector<float>* array : {&inputs.q, &inputs.k, &inputs.v}) repeat(*array, copies);
-  for (std::vector<double>* array : {&expected, &allowed}) repeat(*array, copies);
-  layout.heads *= copies;
+  const int copies_of_rows = copies.of_heads * copies.of_queries;
+  repeat(inputs.q, copies_of_rows);
+  for (std::vector<float>* array : {&inputs.k, &inputs.v}) repeat(*array, copies.of_heads);
+  for (std::vector<double>* array : {&expected, &allowed}) repeat(*array, copies_of_rows);
+  layout.heads *= copies.of_heads;
   const int rows = layout.heads * layout.length;
 
   // The answer's rounding to bf16 and the reference's may go opposite ways, and end one step apart. A fast
@@ -228,8 +235,18 @@ TEST_CASE("every shape") {
   // with several tiles of keys.
   constexpr Layout some_heads{7, 129, 64, 1};
   constexpr int copies = 73;
-  add_case(size_t{copies} * some_heads.elements(),
-           [=](Random& random) { return attention(scattered(random, some_heads), some_heads, copies); });
+  add_case(size_t{copies} * some_heads.elements(), [=](Random& random) {
+    return attention(scattered(random, some_heads), some_heads, {.of_heads = copies});
+  });
+  // A row of scores no longer fits in the 48 KiB of shared memory that a block gets without asking.
+  constexpr Layout long_head{1, 12'299, 64, 0};
+  add_case(size_t{long_head.length} * long_head.length, [=](Random& random) {
+    constexpr int queries = 7;
+    static_assert(long_head.length % queries == 0);
+    Inputs inputs = scattered(random, long_head);
+    inputs.q.resize(size_t{queries} * long_head.head_dim);
+    return attention(inputs, long_head, {.of_queries = long_head.length / queries});
+  });
   for (const Layout layout :
        {Layout{65'535, 2, 64, 1}, {150, 300, 64, 0}, {70, 389, 128, 1}, {5, 4099, 64, 1}}) {
     add_layout(layout);
@@ -254,6 +271,15 @@ TEST_CASE("scores that a float's exp cannot take as they are") {
         {random.reals<float>(layout.elements(), -20, 20), random.reals<float>(layout.elements(), -20, 20),
          random.reals<float>(layout.elements(), -4, 4)},
         layout);
+  });
+  // If a warp decides for all its rows whether to rescale, one row that needs it must be enough.
+  constexpr Layout one_head{1, 139, 64, 0};
+  add_case(one_head.elements(), "every 23rd query scores 200 with the last key", [=](Random& random) {
+    Inputs inputs = scattered(random, one_head);
+    const size_t dim = one_head.head_dim;
+    for (int row = 0; row < one_head.length; ++row) inputs.q[row * dim] = row % 23 == 0 ? 16 : 0;
+    inputs.k[(one_head.length - 1) * dim] = 100;
+    return attention(inputs, one_head);
   });
 }
 
