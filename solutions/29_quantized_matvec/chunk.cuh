@@ -1,5 +1,5 @@
 /// @file
-/// What a lane loads at once, a warp's sum, and one instruction of PTX.
+/// What a lane loads at once, a warp's sum, and single instructions of PTX.
 #pragma once
 
 #include "gpu/bf16_vector.cuh"
@@ -32,6 +32,27 @@ __device__ inline unsigned and_or(unsigned bits, unsigned mask, unsigned more) {
   // lop3 computes any function of three bits. Its last operand is that function's truth table.
   asm("lop3.b32 %0, %1, %2, %3, 0xea;" : "=r"(result) : "r"(bits), "r"(mask), "r"(more));
   return result;
+}
+
+/// `(bits & mask) ^ flips`, likewise.
+/// @param bits, mask, flips The three operands.
+__device__ inline unsigned and_xor(unsigned bits, unsigned mask, unsigned flips) {
+  unsigned result;
+  asm("lop3.b32 %0, %1, %2, %3, 0x6a;" : "=r"(result) : "r"(bits), "r"(mask), "r"(flips));
+  return result;
+}
+
+/// mma_m16n8k16() for signed bytes, four to a register. So k is 32, and the sums are exact.
+/// @param sums   16 x 8 integers: two from rows 0 to 7, and then two from rows 8 to 15.
+/// @param a      Its pieces of 8 x 16: top left, bottom left, top right, bottom right.
+/// @param b_low  The piece of b with k from 0 to 15.
+/// @param b_high The one with k from 16 to 31.
+__device__ inline void mma_m16n8k32(int (&sums)[4], const unsigned (&a)[4], unsigned b_low, unsigned b_high) {
+  asm volatile(
+      "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 "
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b_low), "r"(b_high));
 }
 
 /// Gives every lane the sum over its warp.

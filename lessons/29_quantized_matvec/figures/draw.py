@@ -90,4 +90,44 @@ def diagonal() -> d.Figure:
     return figure
 
 
-FIGURES = [packing, wide, rows, magic_number, diagonal]
+def digits() -> d.Figure:
+    figure = d.Figure(
+        "Each value of x is four digits, and each digit of each group is a row of the second factor"
+    )
+    y = d.heading(figure, "A value of `x`", "its group's unit is 1/2^20")
+    integer = round(3.140625 * 2**20)
+    places = [(integer + 0x808080 >> 8 * i & 255) - (128 if i < 3 else 0) for i in range(4)]
+    figure.text((d.LEFT + 46, y + 11), "3.140625 =")
+    cells = d.row(figure, (130, y), places[::-1], lambda i: d.tint(3 - i), pitch=62)
+    for i, worth in enumerate(["× 256^3", "× 256^2", "× 256", "units"]):
+        d.beside(figure, cells[i], "below", worth)
+
+    y = d.heading(figure, "One `mma`", "a cell of a factor is a lane's 8 values")
+    pitch = 15
+
+    def of_one_group(row: int, col: int) -> d.Paint:
+        return d.solid(col // 2) if row % 2 == col % 2 else d.QUIET
+
+    a = d.matrix(figure, (70, y + 18), 16, 4, label=lambda row, _: "AB"[row % 2], pitch=pitch, name="weights")
+    b = d.matrix(
+        figure,
+        (164, y + 18),
+        8,
+        4,
+        lambda row, _: d.tint(row // 2),
+        lambda row, _: "AB"[row % 2],
+        pitch=pitch,
+        name="`digits`",
+    )
+    d.matrix(figure, (262, y + 18), 16, 8, of_one_group, pitch=pitch, name="`dots`")
+    d.brace(figure, a[0:8, :], "before", "four\nrows")
+    d.brace(figure, a[8:16, :], "before", "four\nmore")
+    figure.text(b.box.before(17), "×")
+    figure.text(b.box.after(19), "=")
+    d.caption(
+        figure, "A and B are the warp's two groups, and a colour is a digit. Half of the results are used."
+    )
+    return figure
+
+
+FIGURES = [packing, wide, rows, magic_number, diagonal, digits]
