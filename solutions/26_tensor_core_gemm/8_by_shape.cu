@@ -75,9 +75,9 @@ Plan plan_for(const Gemm& gemm, double step_cost, double tile_cost) {
 
 extern "C" void solve(const bf16* a, const bf16* b, bf16* c, int m, int n, int k) {
   Gemm gemm{a, b, c, static_cast<unsigned>(m), static_cast<unsigned>(n), static_cast<unsigned>(k)};
-  Plan plan = plan_for<large_tile>(gemm, 1.03, 3);
+  Plan plan = plan_for<large_tile>(gemm, 0.99, 3);
   plan = better(plan, plan_for<tall_tile>(gemm, 0.81, 2.5));
-  plan = better(plan, plan_for<medium_tile>(gemm, 0.4, 1));
+  plan = better(plan, plan_for<medium_tile>(gemm, 0.35, 1));
   plan = better(plan, plan_for<small_tile>(gemm, 0.22, 0.7));
   if (min(m, n) <= 32) plan = better(plan, plan_for<thin_tile>(gemm, 0.13, 0.7));
 

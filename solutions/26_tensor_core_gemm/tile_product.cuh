@@ -1,5 +1,8 @@
 /// @file
 /// The kernel of step 7, with its sizes as parameters, for the whole of each sum or for a part of it.
+///
+/// Its main loop differs in two ways: it is unrolled once round the ring, and it starts a k-step's copies in
+/// two halves, not four quarters.
 #pragma once
 
 #include "chunks.cuh"
@@ -115,8 +118,8 @@ __global__ void __launch_bounds__(T.threads(), 1) multiply(Gemm gemm) {
   unsigned reading = 0;
   unsigned filling = T.buffers - 1;
   unsigned ahead = begin + filling * depth;  // Where the k-step begins that is being copied.
-  start_copies(filling, ahead, 0, slices);
-#pragma unroll 1
+  start_copies(filling, ahead, 0, 2);
+#pragma unroll T.buffers
   for (unsigned first = begin; first < end; first += depth) {
 #pragma unroll
     for (unsigned slice = 0; slice < slices; ++slice) {
@@ -128,8 +131,8 @@ __global__ void __launch_bounds__(T.threads(), 1) multiply(Gemm gemm) {
         reading = reading == T.buffers - 1 ? 0 : reading + 1;
       }
       load_fragments(reading, (slice + 1) % slices);
-      start_copies(filling, ahead, (slice + 1) % slices, slices);
-      // Forwards and backwards in turn, so that each product shares an operand with the one before.
+      if (slice % 2 == 1) start_copies(filling, ahead, (slice + 1) % slices / 2, 2);
+        // Forwards and backwards in turn, so that each product shares an operand with the one before.
 #pragma unroll
       for (unsigned i = 0; i < a_frags; ++i) {
 #pragma unroll
