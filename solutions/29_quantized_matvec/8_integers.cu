@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(32 * Warps, 32 / Warps)
     // Each half of the warp has one group of x, and scales its largest value to at least 2^29.
     cp_async_wait_group<0>();
     const Floats<8> values = to_floats(copied[threadIdx.x]);
-    float largest = 0x1p-90f;  // Any less, and the powers of two below would be out of range.
+    float largest = 0x1p-90f;  // For the range of power_of_two(). So x below 2^-120 counts as 0.
 #pragma unroll
     for (const float value : values.at) largest = fmaxf(largest, fabsf(value));
 #pragma unroll
