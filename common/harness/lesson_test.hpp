@@ -44,7 +44,8 @@ void add_case(size_t size, std::function<Problem(Random&)> make);
 void leave_last_case_to_gpu(std::string name);
 
 /// Gives the case that was added last a further call for each array, in which that one alone has a new
-/// address. It is for a lesson whose answers keep pointers between calls, as a CUDA graph does.
+/// address; and then two that go to other arrays and back. It is for a lesson whose answers keep pointers
+/// between calls, as a CUDA graph does.
 /// @param count How many arrays solve() takes.
 void move_each_array_of_last_case(size_t count);
 

@@ -10,7 +10,7 @@ namespace {
 // A scratch buffer may grow in the first call of a size. Memory that grows in both of the others is a leak.
 constexpr size_t calls_to_show_a_leak = 3;
 
-std::vector<Call> calls_of(bool must_show_a_leak, bool in_every_order) {
+std::vector<Call> calls_of(bool must_show_a_leak, bool in_every_order, size_t arrays_to_move) {
   std::vector<Call> calls(1);
   if (must_show_a_leak || in_every_order) calls.push_back({.has_same_arrays = true});
   if (must_show_a_leak) calls.push_back({.has_same_arrays = false});
@@ -18,6 +18,10 @@ std::vector<Call> calls_of(bool must_show_a_leak, bool in_every_order) {
     for (const WarpsimBlockOrder order : {warpsim_reversed, warpsim_shuffled, warpsim_overlapped})
       calls.push_back({.has_same_arrays = true, .order = order});
   }
+  for (size_t array = 0; array < arrays_to_move; ++array)
+    calls.push_back({.has_same_arrays = true, .moved_array = array});
+  // To other arrays and back. A cache of graphs grows in the first of these calls, and only a leak in both.
+  if (arrays_to_move > 0) calls.insert(calls.end(), 2, {.has_same_arrays = true, .swaps_arrays = true});
   return calls;
 }
 
@@ -39,11 +43,10 @@ std::vector<ScheduledCase> schedule(std::vector<Case> cases, uint64_t seed, Size
   std::vector<ScheduledCase> scheduled;
   for (size_t i = 0; i < cases.size() && cases[i].is_within(sizes); ++i) {
     // The last small case spans several blocks, so it shows a leak on a path that one block never takes.
+    const bool must_show_a_leak = i == 0 || i + 1 == small;
+    const bool in_every_order = i == reordered && cases[i].is_within(Sizes::medium);
     scheduled.push_back(
-        {cases[i], i, calls_of(i == 0 || i + 1 == small, i == reordered && cases[i].is_within(Sizes::medium)),
-         seed});
-    for (size_t array = 0; array < cases[i].arrays_to_move; ++array)
-      scheduled.back().calls.push_back({.has_same_arrays = true, .moved_array = array});
+        {cases[i], i, calls_of(must_show_a_leak, in_every_order, cases[i].arrays_to_move), seed});
   }
   return scheduled;
 }

@@ -32,8 +32,7 @@ struct Case {
   std::string data;  ///< What its values are like, such as "only +1 and -1"; may be empty.
   std::function<Problem(Random&)> make;  ///< Called only if it runs, and anew for each call.
   std::string name_for_gpu;              ///< If only a GPU runs it: its name. Otherwise empty.
-  size_t arrays_to_move =
-      0;  ///< So many of its first arrays get a further call each, in which only they move.
+  size_t arrays_to_move = 0;             ///< See move_each_array_of_last_case().
 
   /// Whether a run that goes so far takes it in.
   [[nodiscard]] bool is_within(Sizes sizes) const { return size <= static_cast<size_t>(sizes); }
@@ -45,6 +44,9 @@ struct Call {
   bool has_same_arrays = false;                 ///< Whether it gets the pointers of the call before.
   WarpsimBlockOrder order = warpsim_ascending;  ///< How the simulator runs its blocks.
   std::optional<size_t> moved_array;            ///< One that gets a new pointer all the same.
+  /// Whether it first exchanges those arrays for the ones that were set aside. The first time there are none,
+  /// so it gets new ones.
+  bool swaps_arrays = false;
 };
 
 /// A case in its place in a run.

@@ -26,6 +26,10 @@ std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
     return "This size passed, and fails now that one array has another address and the others have not. Does "
            "something that solve() keeps between calls, such as a graph, still hold the old pointer?";
   }
+  if (scheduled.calls[call].swaps_arrays) {
+    return "This size passed, and fails now that the calls take turns between two sets of arrays. What does "
+           "solve() make anew when its arguments change, and what becomes of the old one?";
+  }
   switch (warpsim_present() != 0 ? scheduled.calls[call].order : warpsim_ascending) {
     case warpsim_reversed:
       return "This size passed while the blocks ran in the order of their indices, and fails now that later "
@@ -119,12 +123,14 @@ void record_outputs(const Problem& problem, const std::vector<Contents>& content
 std::pair<Problem, Verdict> run_case(const Lesson& lesson, const ScheduledCase& scheduled, void* solve) {
   const Case& test = scheduled.test;
   Buffers buffers;
+  Buffers set_aside;
   for (size_t call = 0;; ++call) {
     Problem problem = scheduled.problem_for(call);
     const std::string name = test.name_for_gpu.empty() ? name_of(problem, test.data) : test.name_for_gpu;
     report::record_case_begin(name + suffix_for(scheduled, call), std::string(remark_on(scheduled, call)));
     // New arrays are allocated while the old ones still live, so their addresses differ.
-    const auto [has_same_arrays, order, moved] = scheduled.calls[call];
+    const auto [has_same_arrays, order, moved, swaps] = scheduled.calls[call];
+    if (swaps) buffers.swap(set_aside);
     if (moved) buffers.at(*moved) = GuardedBuffer(problem.arrays.at(*moved));
     buffers = set_up(problem, has_same_arrays ? std::move(buffers) : Buffers{});
     warpsim_set_block_order(order, Random(scheduled.seed, scheduled.index).bits());

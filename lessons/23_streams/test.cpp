@@ -38,10 +38,13 @@ TEST_CASE("the worked examples") {
 }
 
 TEST_CASE("fewer values than chunks, and every kind of last chunk") {
-  for (const int n : {1, 7, 16, 17, 33, 255, 256, 257, 1024, 4099, 32'771}) add_size(n);
+  for (const int n : {1, 7, 16, 17, 33, 255, 256, 257, 1024, 4099}) add_size(n);
+  move_each_array_of_last_case(2);
+  add_size(32'771);
 }
 
 TEST_CASE("enough for chunks of a fixed size") {
   add_size(600'011);
+  move_each_array_of_last_case(2);  // An answer may use a graph only for short arrays, or only for long ones.
   add_size(10'000'000);
 }
