@@ -32,12 +32,13 @@ std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
   }
   switch (warpsim_present() != 0 ? scheduled.calls[call].order : warpsim_ascending) {
     case warpsim_reversed:
-      return "This size passed while the blocks ran in the order of their indices, and fails now that later "
-             "blocks run first. A GPU promises no order, so no block may count on being ahead of another.";
+      return "This size passed while the blocks ran in the order of their indices. Now later blocks run "
+             "first, and so do later warps, and the later lanes of an atomic. A GPU promises no order, so no "
+             "thread may count on being ahead of another.";
     case warpsim_shuffled:
-      return "This size passed while the blocks ran in the order of their indices, and fails now that the "
-             "seed has shuffled them. A GPU promises no order, so no block may count on being ahead of "
-             "another.";
+      return "This size passed while the blocks ran in the order of their indices. Now the seed has shuffled "
+             "them, and reversed the warps and lanes of some. A GPU promises no order, so no thread may "
+             "count on being ahead of another.";
     case warpsim_overlapped:
       return "This size passed while each block ran to its end before the next began, and fails now that "
              "they overlap, as they do on a GPU. Between any two of a block's accesses, others may make "

@@ -178,7 +178,7 @@ void RaceDetector::record_lanes(Visit& visit, const PerLane<Offset>& offsets, La
   }
 
   const bool is_plain = of_lane_0.strength() == Strength::plain && !visit.ordering.is_read_only;
-  for_each_lane(lanes, [&](int lane) {
+  for_each_lane_in_order(lanes, visit.ordering.is_descending, [&](int lane) {
     const AccessRecord fresh{of_lane_0.bits + lane};
     const size_t first_cell = first_cell_of(lane);
     const ShadowMemory::Cells& cells = visit.cells;

@@ -27,6 +27,7 @@ struct Ordering {
   bool releases = false;       ///< It acts as if a fence came first, but only for its own address.
   bool acquires = false;       ///< Likewise for a fence after it.
   bool draws_ticket = false;   ///< An atomic that counts, and returns the count before it.
+  bool is_descending = false;  ///< An atomic that serves its highest lane first.
   bool is_read_only = false;   ///< `ld.global.nc`, whose cache does not see the kernel's stores.
   bool bypasses_l1 = false;    ///< `ld.cg` or `ld.cv`, which no stale line of the SM's own cache can answer.
   bool starts_cas_loop = false;  ///< A plain load of what a compare-and-swap will then check.

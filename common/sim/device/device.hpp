@@ -20,7 +20,8 @@ struct KernelFault {
   Kind kind;  ///< Which of them.
 };
 
-/// The order in which blocks run. Each goes on to its end unless it has to wait, except in the last.
+/// The order in which blocks run. Each goes on to its end unless it has to wait, except in the last. The
+/// order within a block changes with it: see Schedule::descends_within().
 enum class BlockOrder {
   ascending,   ///< By their index.
   reversed,    ///< The higher index first.

@@ -39,6 +39,16 @@ inline void for_each_lane(LaneMask lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
 }
 
+/// As for_each_lane(), but highest first if `is_descending`.
+template <class Visit>
+inline void for_each_lane_in_order(LaneMask lanes, bool is_descending, Visit visit) {
+  while (lanes != 0) {
+    const int lane = is_descending ? warp_size - 1 - std::countl_zero(lanes) : first_lane(lanes);
+    lanes ^= lane_bit(lane);
+    visit(lane);
+  }
+}
+
 /// As for_each_lane(), for work in which no lane reads what another writes. A full warp, the usual case,
 /// then becomes a few vector instructions of the host.
 template <class Visit>

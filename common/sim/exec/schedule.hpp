@@ -1,5 +1,6 @@
 /// @file
-/// The order in which a launch's blocks run. CUDA promises none, so right code works in each of these.
+/// The order in which a launch's blocks, warps and atomics run. CUDA promises none, so right code works in
+/// each of these.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +28,12 @@ class Schedule {
   /// Whether a block gives way to the others after an atomic or volatile access by this instruction. The
   /// answer is the same each time, so a launch's future depends on nothing but its registers and memory.
   [[nodiscard]] bool preempts(uint64_t block, uint32_t instruction) const;
+
+  /// Whether a block's warps take their turns from the highest down, and each of its atomics serves the lanes
+  /// in that order too.
+  [[nodiscard]] bool descends_within(uint64_t block) const {
+    return !is_ascending() && (order_ == BlockOrder::reversed || random(block, UINT64_MAX) % 2 != 0);
+  }
 
   /// Whether blocks start in the order of their index, and run for as long as they can.
   [[nodiscard]] bool is_ascending() const { return order_ == BlockOrder::ascending; }

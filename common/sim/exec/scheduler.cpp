@@ -206,12 +206,14 @@ Step first_in(State state, Executor& executor, Block& block) {
 }  // namespace
 
 TurnEnd run_block(Executor& executor, Block& block, bool others_wait) {
+  const bool is_descending = executor.schedule.descends_within(block.number);
   for (;;) {
     if (executor.log == nullptr) executor.endless_loops.sample(block);
     States states = 0;
     const bool is_in_step = executor.device_state().is_lenient;
     if (is_in_step) run_warps_in_step(executor, block);
-    for (Warp& warp : block.warps) {
+    for (size_t turn = 0, warps = block.warps.size(); turn < warps; ++turn) {
+      Warp& warp = block.warps[is_descending ? warps - 1 - turn : turn];
       if (!is_in_step) run_warp(executor, block, warp);
       states |= states_in(warp);
     }

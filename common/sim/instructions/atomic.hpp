@@ -20,9 +20,10 @@ void atomically(Step& step) {
   bool changed = false;
   Accesses accesses(step, Action::atomic, sizeof(T));
   accesses.ordering.draws_ticket &= operand.bits[first_lane(step.lanes)] != 0;  // Adding 0 is a way to poll.
+  accesses.ordering.is_descending = step.executor.schedule.descends_within(step.block.number);
   while (accesses.next()) {
     Region& region = *accesses.region;
-    for_each_lane(accesses.lanes, [&](int lane) {
+    for_each_lane_in_order(accesses.lanes, accesses.ordering.is_descending, [&](int lane) {
       const size_t offset = accesses.offsets[lane];
       uint64_t old = 0;
       std::memcpy(&old, region.data + offset, sizeof(T));

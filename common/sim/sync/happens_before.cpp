@@ -317,8 +317,9 @@ void HappensBefore::use_flags(const Access& access) {
   add(released, block_->view.fenced);
   const bool may_release =
       released.block != VectorClocks::empty || !block_->warps[access.place.warp].views.empty();
-  if (may_release || !flags_.empty())
-    for_each_lane(access.lanes, [&](int lane) { use_flag(access, lane, released); });
+  if (!may_release && flags_.empty()) return;
+  for_each_lane_in_order(access.lanes, access.ordering.is_descending,
+                         [&](int lane) { use_flag(access, lane, released); });
 }
 
 uint64_t HappensBefore::key_of(const Access& access, int lane) const {

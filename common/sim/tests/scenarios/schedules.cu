@@ -29,6 +29,21 @@ SCENARIO(every_block_runs_once_in_each_order, "pass") {
   EXPECT(arrivals_in(warpsim_shuffled, 1, 50) != arrivals_in(warpsim_shuffled, 2, 50));
 }
 
+/// The thread that draws the last ticket resets the counter, whichever lane that is.
+__global__ void draw_tickets(unsigned* count, unsigned* tickets) {
+  tickets[threadIdx.x] = atomicAdd(count, 1);
+  if (tickets[threadIdx.x] == blockDim.x - 1) *count = 0;
+}
+SCENARIO(warps_and_lanes_are_reversed_too, "pass") {
+  for (const WarpsimBlockOrder order : {warpsim_ascending, warpsim_reversed}) {
+    warpsim_set_block_order(order, 1);
+    unsigned* tickets = unwritten<unsigned>(70);
+    draw_tickets<<<1, 70>>>(filled<unsigned>(1), tickets);
+    const std::vector<unsigned> drawn = on_host(tickets, 70);
+    for (unsigned t = 0; t < 70; ++t) EXPECT(drawn[t] == (order == warpsim_reversed ? 69 - t : t));
+  }
+}
+
 /// Waits by its index for the block before, as libraries do, in a grid that is larger than the card.
 __global__ void chain_by_index(volatile int* counts) {
   int before = 0;
