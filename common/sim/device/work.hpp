@@ -65,7 +65,8 @@ struct Work {
 
   WorkNumber number = 0;   ///< Its own.
   WorkNumber horizon = 0;  ///< All work with a lower number must finish before it starts.
-  /// Whether the work with some number must. It can be asked only while this one runs.
+  /// Whether the work with some number must. Asked after this one has run, it may also hold for work that
+  /// the host has waited for since.
   std::function<bool(WorkNumber)> follows = [](WorkNumber) { return true; };
   bool is_awaited = false;  ///< It runs because the host waits.
   bool is_alone = false;    ///< All other work is certain to run wholly before or wholly after it.

@@ -11,24 +11,48 @@ namespace {
 /// In an epoch, this block stands for all of a kernel's primary.
 constexpr uint64_t primary_grid = UINT64_MAX;
 
+/// And this one for all the work that streams put before the epoch's kernel.
+constexpr uint64_t earlier_work = UINT64_MAX - 1;
+
+/// Flags outlive their kernel until the device is idle, or until they would hold on to more than this.
+constexpr size_t most_kept_clocks = size_t{1} << 20;
+constexpr size_t most_flag_users = 1024;
+
+/// Whether streams make one piece of work end before another starts.
+bool ends_before(const Work& earlier, const Work& later) {
+  return earlier.number != later.primary && later.follows(earlier.number);
+}
+
 }  // namespace
 
 void HappensBefore::begin_work(const Work& work) {
-  horizon_ = works_.begin(work, ++now_);
+  work_began_ = ++now_;
+  horizon_ = works_.begin(work, now_);
   has_clusters_ = work.cluster.count() > 1;
   blocks_.clear();
   if (work.descendant == 0) {
-    clocks_.clear();
+    if (work.is_alone || clocks_.size() > most_kept_clocks || flag_users_.size() > most_flag_users)
+      flag_users_.clear();
+    if (flag_users_.empty()) {
+      flags_ = {};
+      clocks_.clear();
+    }
     launches_.clear();
   }
-  flags_ = {};
   block_fences_.clear();
+  clocks_.begin_work(now_);
+  at_start_ = clocks_.with(VectorClocks::empty, {earlier_work, now_ + 1});
+  // All that a kernel from before the horizon has acquired precedes this work anyway.
+  for (auto user = flag_users_.rbegin(); user != flag_users_.rend() && user->began >= horizon_; ++user) {
+    if (ends_before(*user->work, work)) add(at_start_, user->acquired);
+  }
   if (!work.is_kernel) run_block(0);  // A copy counts as one thread.
 }
 
 void HappensBefore::forget_work() {
   works_.clear();
   turns_.clear();
+  flag_users_.clear();
 }
 
 void HappensBefore::run_block(uint64_t block) {
@@ -41,10 +65,19 @@ void HappensBefore::run_block(uint64_t block) {
   if (!block_->warps.empty()) return;
   block_->number = block;
   block_->began = block_->last_barrier = now_;
+  block_->view.acquired = at_start_;
   block_->warps.resize((work.block.count() + warp_size - 1) / warp_size);
 }
 
-void HappensBefore::end_block(uint64_t block) { blocks_.erase(block); }
+void HappensBefore::end_block(uint64_t block) {
+  const auto ended = blocks_.extract(block);
+  if (!ended || flag_users_.empty() || flag_users_.back().began != work_began_) return;
+  Clock& acquired = flag_users_.back().acquired;
+  add(acquired, ended.mapped().view.acquired);
+  for (const WarpState& warp : ended.mapped().warps) {
+    for (const View& view : warp.views) add(acquired, view.acquired);
+  }
+}
 
 std::pair<const Work*, uint64_t> HappensBefore::runner_at(Time time) const {
   constexpr size_t recent =
@@ -64,19 +97,27 @@ bool HappensBefore::precedes(Time time, int thread, int running_thread) {
   const Work& running = works_.running();
   const auto [work, block] = time >= turn_began_ ? std::pair(&running, block_->number) : runner_at(time);
   if (work != &running) {
-    if (may_overlap_with(*work, running_thread)) return false;
-    const auto [is_whole, launch] = running.precedence_of(*work);
-    return is_whole || (launch != 0 && clocks_.covers(launches_.at(launch), block, thread, time));
-  }
-
-  if (block == block_->number) {
+    if (!may_overlap_with(*work, running_thread)) {
+      const auto [is_whole, launch] = running.precedence_of(*work);
+      if (is_whole || (launch != 0 && clocks_.covers(launches_.at(launch), block, thread, time))) return true;
+    }
+    for (const FlagUser& user : flag_users_) {
+      if (user.work != &running && ends_before(*work, *user.work) &&
+          has_acquired({earlier_work, 0, user.began}, running_thread))
+        return true;
+    }
+  } else if (block == block_->number) {
     if (thread == running_thread || time < block_->last_barrier) return true;
     const bool same_warp = thread / warp_size == running_thread / warp_size;
     if (same_warp && time < last_sync(running_thread, thread % warp_size)) return true;
   }
+  return has_acquired({block, thread, time}, running_thread);
+}
+
+bool HappensBefore::has_acquired(const Operation& operation, int running_thread) {
   const std::vector<View>& views = block_->warps[running_thread / warp_size].views;
-  return clocks_.covers(block_->view.acquired, block, thread, time) ||
-         (!views.empty() && clocks_.covers(views[running_thread % warp_size].acquired, block, thread, time));
+  return covers(block_->view.acquired, operation) ||
+         (!views.empty() && covers(views[running_thread % warp_size].acquired, operation));
 }
 
 bool HappensBefore::may_overlap_with(const Work& other, int running_thread) {
@@ -334,7 +375,10 @@ void HappensBefore::use_flag(const Access& access, int lane, const Scoped& relea
   const uint64_t key = key_of(access, lane);
   const auto known = flags_.find(key);
   Flag flag = known == flags_.end() || access.action == Action::store ? Flag{} : known->second;
-  if (flag.block != block_->number) {
+  const bool is_shared = access.region.label.space == Space::shared;
+  if (flag.work_began != work_began_) {
+    flag = {{.device = is_shared ? VectorClocks::empty : flag.released.device}, block_->number, work_began_};
+  } else if (flag.block != block_->number) {
     flag.released.block = VectorClocks::empty;
     if (has_clusters_ && !are_in_one_cluster(flag.block, block_->number))
       flag.released.cluster = VectorClocks::empty;
@@ -346,12 +390,15 @@ void HappensBefore::use_flag(const Access& access, int lane, const Scoped& relea
   if (!access.ordering.acquires || access.ordering.scope != Scope::device) add(view.observed, flag.released);
   if (access.ordering.draws_ticket && !access.ordering.acquires)
     add(view.by_ticket, clocks_.join(flag.released.block, flag.released.device));
-  if (access.action == Action::load) return;
-
-  // An atomic adds to what the flag held before; a store has replaced it.
-  add(flag.released, released);
-  add(flag.released, view.fenced);
-  if (flag.released.block != VectorClocks::empty || known != flags_.end()) flags_[key] = flag;
+  if (access.action != Action::load) {
+    // An atomic adds to what the flag held before; a store has replaced it.
+    add(flag.released, released);
+    add(flag.released, view.fenced);
+    if (flag.released.block != VectorClocks::empty || known != flags_.end()) flags_[key] = flag;
+  }
+  if (!is_shared && flag.released.device != VectorClocks::empty &&
+      (flag_users_.empty() || flag_users_.back().began != work_began_))
+    flag_users_.push_back({&work(), work_began_});
 }
 
 }  // namespace warpschool::sim

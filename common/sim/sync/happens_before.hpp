@@ -8,7 +8,8 @@
 /// nothing.
 ///
 /// To release a flag is to write it with `.release`, or after a fence. To acquire one is to read it with
-/// `.acquire`, or before a fence. In both cases the scope must hold both threads.
+/// `.acquire`, or before a fence. In both cases the scope must hold both threads. They may be in different
+/// kernels.
 #pragma once
 
 #include <map>
@@ -111,9 +112,10 @@ class HappensBefore {
   /// The line of a fence, only for this block, that came after this time and before a flag; or no_line.
   [[nodiscard]] LineId block_fence_after(Time time, uint64_t block) const;
 
-  /// Whether the address of an access's first lane is a flag that some thread has released.
+  /// Whether the address of an access's first lane is a flag that a thread of its kernel has released.
   [[nodiscard]] bool is_flag(const Access& access) const {
-    return flags_.contains(key_of(access, first_lane(access.lanes)));
+    const auto flag = flags_.find(key_of(access, first_lane(access.lanes)));
+    return flag != flags_.end() && flag->second.work_began == work_began_;
   }
 
   /// The running work.
@@ -200,8 +202,15 @@ class HappensBefore {
   /// What has been released at one address.
   struct Flag {
     Scoped released;
-    uint64_t block =
-        0;  ///< The block that `released.block` is for, and in whose cluster `released.cluster` holds.
+    uint64_t block = 0;   ///< `released.block` is for this one, and `released.cluster` for its cluster.
+    Time work_began = 0;  ///< Tells that block's kernel from others.
+  };
+
+  /// A kernel that has used a flag of the device's scope, and so may have synchronised with another.
+  struct FlagUser {
+    const Work* work;
+    Time began;
+    Clock acquired = VectorClocks::empty;  ///< By any of its threads. It comes before the kernel's end.
   };
 
   /// From `began` until the next turn, one block of one piece of work ran.
@@ -211,6 +220,7 @@ class HappensBefore {
     const Work* work;
   };
 
+  bool has_acquired(const Operation& operation, int running_thread);
   void merge(View& into, const View& from);
   View& view_of(int warp, int lane);
   [[nodiscard]] Time last_sync(int thread, int with_lane) const;
@@ -225,6 +235,7 @@ class HappensBefore {
 
   Time now_ = 1;
   Time horizon_ = 1;
+  Time work_began_ = 1;
   Time turn_began_ = 1;
   bool has_clusters_ = false;
   WorkHistory works_;
@@ -235,6 +246,8 @@ class HappensBefore {
   VectorClocks clocks_;
   std::map<size_t, Clock> launches_;  ///< By Work::descendant: what came before a thread launched it.
   std::unordered_map<uint64_t, Flag> flags_;
+  std::vector<FlagUser> flag_users_;
+  Clock at_start_ = VectorClocks::empty;  ///< What each thread of the running work starts with.
   std::unordered_map<uint64_t, BlockFence> block_fences_;  ///< By block: the last that a flag has followed.
 };
 

@@ -6,7 +6,8 @@
 
 namespace warpschool::sim {
 
-VectorClocks::Clock VectorClocks::with(Clock clock, const Epoch& epoch) {
+VectorClocks::Clock VectorClocks::with(Clock clock, Epoch epoch) {
+  epoch.since = work_began_;
   nodes_.push_back({epoch, std::max(epoch.before, nodes_[clock].newest), {clock, empty}});
   return nodes_.size() - 1;
 }

@@ -45,6 +45,7 @@ class VectorClocks {
     int16_t warp = -1;            ///< Their warp, or -1 for all of the block's.
     Agent agent = Agent::thread;  ///< Whose accesses it speaks of.
     LaneMask lanes = all_lanes;   ///< Their lanes. For completed(), the low bits of the destination.
+    Time since = 0;  ///< When their kernel began. Those before it had blocks of the same numbers.
 
     /// The epoch of some lanes of a warp.
     static Epoch of(uint64_t block, Time before, int warp, LaneMask lanes, Agent agent = Agent::thread) {
@@ -59,6 +60,7 @@ class VectorClocks {
     /// Whether it says that the operation is over.
     [[nodiscard]] bool covers(const Operation& operation) const {
       if (operation.block != block || operation.time >= before || operation.agent != agent) return false;
+      if (operation.time < since) return false;
       const int its_warp = operation.thread / warp_size;
       if (agent == Agent::wgmma) return its_warp / warpgroup_warps == warp / warpgroup_warps;
       if (completes_on_mbarrier(agent)) {
@@ -69,8 +71,11 @@ class VectorClocks {
     }
   };
 
-  /// The clock with one more epoch.
-  Clock with(Clock clock, const Epoch& epoch);
+  /// Says that the epochs from now on are those of work that begins at this time.
+  void begin_work(Time now) { work_began_ = now; }
+
+  /// The clock with one more epoch, of the running work.
+  Clock with(Clock clock, Epoch epoch);
 
   /// The union of two clocks.
   Clock join(Clock one, Clock other);
@@ -82,6 +87,9 @@ class VectorClocks {
 
   /// An epoch of the clock that covers the operation, if it has any.
   std::optional<Epoch> find(Clock clock, const Operation& operation);
+
+  /// How many clocks there are.
+  [[nodiscard]] size_t size() const { return nodes_.size(); }
 
   /// Forgets all clocks.
   void clear();
@@ -103,6 +111,7 @@ class VectorClocks {
 
   Search& search_of(Clock clock);
 
+  Time work_began_ = 0;
   std::vector<Node> nodes_{1};
   std::array<Search, 8> searches_;  ///< The most recent first. One check asks several clocks.
 };

@@ -3,11 +3,12 @@
 #include "scenario.hpp"
 
 __global__ void produce(int* data) {
-  data[threadIdx.x] = 7;  // blame: two_streams non_blocking wrong_event
+  data[threadIdx.x] = 7;  // blame: two_streams non_blocking wrong_event data_after_the_flag
 }
 
 __global__ void consume(const int* data, int* copy) {
-  copy[threadIdx.x] = data[threadIdx.x];  // blame: two_streams non_blocking wrong_event copy_in_flight
+  const int t = threadIdx.x;
+  copy[t] = data[t];  // blame: two_streams non_blocking wrong_event copy_in_flight data_after_the_flag
 }
 
 cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
@@ -71,3 +72,56 @@ SCENARIO(copy_in_flight, "data-race") {
   cudaMemcpyAsync(data, pinned(32), 128, cudaMemcpyHostToDevice, new_stream());  // blame: copy_in_flight
   consume<<<1, 32, 0, new_stream()>>>(data, copy);
 }
+
+/// The fences on the two sides of a flag.
+enum class Fences { both, none_to_acquire, only_for_the_block };
+
+__global__ void publish(int* data, int* flag, Fences fences) {
+  if (data != nullptr) *data = 7;  // blame: flag_not_acquired flag_for_one_block flag_of_another_kernel
+  fences == Fences::only_for_the_block ? __threadfence_block() : __threadfence();
+  atomicExch(flag, 1);
+}
+
+__global__ void await(const int* data, int* flag, Fences fences) {
+  while (atomicAdd(flag, 0) == 0) {
+  }
+  if (fences != Fences::none_to_acquire) __threadfence();
+  if (data != nullptr) flag[1] = *data;  // blame: flag_not_acquired flag_for_one_block flag_of_another_kernel
+}
+
+void pass_by_flag(Fences fences) {
+  int* data = filled(1);
+  int* flag = filled(2);
+  publish<<<1, 1, 0, new_stream()>>>(data, flag, fences);
+  await<<<1, 1, 0, new_stream()>>>(data, flag, fences);
+  EXPECT(on_host(flag, 2)[1] == 7);
+}
+SCENARIO(flag_between_streams, "pass") { pass_by_flag(Fences::both); }
+SCENARIO(flag_not_acquired, "data-race") { pass_by_flag(Fences::none_to_acquire); }
+SCENARIO(flag_for_one_block, "data-race") { pass_by_flag(Fences::only_for_the_block); }
+
+// The flag comes from a thread with the same numbers as the writer's, but in another kernel.
+SCENARIO(flag_of_another_kernel, "data-race") {
+  int* data = filled(1);
+  int* unused_flag = filled(1);
+  int* flag = filled(2);
+  publish<<<1, 1, 0, new_stream()>>>(data, unused_flag, Fences::both);
+  publish<<<1, 1, 0, new_stream()>>>(nullptr, flag, Fences::both);
+  await<<<1, 1, 0, new_stream()>>>(data, flag, Fences::both);
+}
+
+/// Kernels of their own set the flag and wait for it, and the streams order the data with those.
+void signal_between(bool is_data_first) {
+  int* data = filled(32);
+  int* copy = filled(32);
+  int* flag = filled(1);
+  cudaStream_t first = new_stream();
+  cudaStream_t second = new_stream();
+  if (is_data_first) produce<<<1, 32, 0, first>>>(data);
+  publish<<<1, 1, 0, first>>>(nullptr, flag, Fences::both);
+  if (!is_data_first) produce<<<1, 32, 0, first>>>(data);
+  await<<<1, 1, 0, second>>>(nullptr, flag, Fences::both);
+  consume<<<1, 32, 0, second>>>(data, copy);
+}
+SCENARIO(data_before_the_flag, "pass") { signal_between(true); }
+SCENARIO(data_after_the_flag, "data-race") { signal_between(false); }
