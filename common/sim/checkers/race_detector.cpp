@@ -276,9 +276,15 @@ bool RaceDetector::may_overlap(const Visit& visit, AccessRecord old, AccessRecor
 }
 
 void RaceDetector::check(const Visit& visit, size_t cell, AccessRecord old, AccessRecord fresh) {
-  if (has_found_ || may_overlap(visit, old, fresh) ||
-      order_.precedes(old.time(), old.thread(), fresh.thread()))
+  if (has_found_ || may_overlap(visit, old, fresh)) return;
+  if (order_.precedes(old.time(), old.thread(), fresh.thread())) {
+    if (!fresh.writes() && !visit.ordering.is_on_mbarrier &&
+        order_.is_out_of_scope(old.time(), old.thread(), fresh.thread())) {
+      const bool is_shared = visit.region.label.space == Space::shared;
+      report(visit, cell, old, fresh, is_shared ? RaceCause::harmless_narrow_scope : RaceCause::narrow_scope);
+    }
     return;
+  }
 
   // A primary that does not launch its dependent has ended before that starts. Only its stores may be late.
   if (const Work* work = order_.runner_at(old.time()).first;
@@ -307,8 +313,7 @@ void RaceDetector::check(const Visit& visit, size_t cell, AccessRecord old, Acce
 void RaceDetector::report(const Visit& visit, size_t cell, AccessRecord old, AccessRecord fresh,
                           RaceCause cause) {
   if (runs_ahead_) throw MustRunInOrder();
-  if (has_found_ || std::exchange(cause == RaceCause::harmless_no_acquire ? has_warned_ : has_found_, true))
-    return;
+  if (has_found_ || std::exchange(is_harmless(cause) ? has_warned_ : has_found_, true)) return;
   const auto side = [&](AccessRecord access) {
     const auto [work, block] = order_.runner_at(access.time());
     return RacingAccess{access, work, block};

@@ -57,6 +57,11 @@ const char* particular_advice(const RaceDetails& race) {
              "not fenced since. Current GPUs get this right, and NVIDIA's own samples count on that, but "
              "CUDA's memory model does not promise it. Put __threadfence() after the atomic, or give it "
              "cuda::memory_order_acq_rel.";
+    case RaceCause::narrow_scope:
+    case RaceCause::harmless_narrow_scope:
+      return "Only an mbarrier orders the two blocks, and its arrival or its wait has the default scope, "
+             ".cta, which publishes a store only within one block. Arrive with .release.cluster, and wait "
+             "with .acquire.cluster.";
     case RaceCause::read_only_cache:
       return "This load goes through the read-only cache, which does not see the kernel's own stores, "
              "whatever barrier lies between. __ldg asks for that, and so does a const __restrict__ pointer. "
@@ -178,7 +183,7 @@ void RaceReporter::report_race(const RaceDetails& race) {
   const std::string element = race.is_mbarrier
                                   ? place_of_mbarrier(race.memory, race.offset)
                                   : element_of(race.memory, static_cast<int64_t>(race.offset), race.width);
-  if (race.cause == RaceCause::harmless_no_acquire) {
+  if (is_harmless(race.cause)) {
     return diagnostics.warn({Kind::data_race,
                              "no acquire before an access to " + element,
                              {note_on(later), note_on(earlier)},

@@ -20,9 +20,16 @@ enum class RaceCause {
   unordered,   ///< Any synchronisation.
   no_acquire,  ///< The earlier side has fenced and set a flag. The later has polled it, but not fenced.
   harmless_no_acquire,  ///< The same, in one of the forms that current GPUs get right. It is only a warning.
-  read_only_cache,      ///< Nothing can help: the later one reads through a cache that misses the kernel's
-                        ///< stores.
+  narrow_scope,  ///< An mbarrier orders the two blocks, but its arrival or its wait has only a block's scope.
+  harmless_narrow_scope,  ///< The same in shared memory, where libcu++'s own barrier does so. Only a warning.
+  read_only_cache,        ///< Nothing can help: the later one reads through a cache that misses the kernel's
+                          ///< stores.
 };
+
+/// Whether it draws only a warning.
+inline bool is_harmless(RaceCause cause) {
+  return cause == RaceCause::harmless_no_acquire || cause == RaceCause::harmless_narrow_scope;
+}
 
 /// Two accesses to one place, the later of them by the running work.
 struct RaceDetails {

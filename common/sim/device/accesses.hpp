@@ -62,8 +62,9 @@ struct SyncObject {
   static constexpr uint64_t cluster_barrier = 16;  ///< The ids below this are those of the named barriers.
   static constexpr uint64_t first_mbarrier = 32;   ///< An mbarrier's id is this plus its shared address.
 
-  uint64_t id = 0;     ///< Within its block.
-  uint64_t block = 0;  ///< The block that has it. A cluster's barrier is its first block's.
+  uint64_t id = 0;               ///< Within its block.
+  uint64_t block = 0;            ///< The block that has it. A cluster's barrier is its first block's.
+  Scope scope = Scope::cluster;  ///< That of the arrival or the wait. Only an mbarrier's can be a block's.
 };
 
 /// The memory for which `fence.proxy.async` orders a thread's accesses with those of the async proxy.

@@ -22,7 +22,9 @@ class MbarrierUse {
   MbarrierUse(Step& step, LaneMask lanes, uint64_t address, Reach reach, Agent agent = Agent::thread);
 
   /// What the observers call it.
-  [[nodiscard]] SyncObject object() const { return {SyncObject::first_mbarrier + address_, owner_->number}; }
+  [[nodiscard]] SyncObject object() const {
+    return {SyncObject::first_mbarrier + address_, owner_->number, step_.instruction->ordering.scope};
+  }
 
   /// `mbarrier.init`.
   void initialize(uint32_t count);

@@ -133,8 +133,8 @@ Handler decode_mbarrier(Decoder& decoder) {
   take_space(decoder);
   instruction.ordering.releases = instruction.ordering.acquires = !decoder.take("relaxed");
   decoder.take_one_of({"release", "acquire"});
-  decoder.take_one_of(
-      {"cta", "cluster"});  // CUTLASS arrives at other blocks' mbarriers with the narrower one.
+  decoder.take("cta");
+  instruction.ordering.scope = decoder.take("cluster") ? Scope::cluster : Scope::block;
   const auto read_operands = [&](size_t address) {
     if (address == 1) decoder.write(0);
     read_address_and_offset(decoder, address);

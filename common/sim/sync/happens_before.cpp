@@ -120,6 +120,13 @@ bool HappensBefore::has_acquired(const Operation& operation, int running_thread)
          (!views.empty() && covers(views[running_thread % warp_size].acquired, operation));
 }
 
+bool HappensBefore::is_out_of_scope(Time time, int thread, int running_thread) {
+  if (!has_clusters_ || time < work_began_) return false;
+  const uint64_t block = runner_at(time).second;
+  return block != block_->number &&
+         !has_acquired({.block = block, .thread = thread, .time = time, .needs_scope = true}, running_thread);
+}
+
 bool HappensBefore::may_overlap_with(const Work& other, int running_thread) {
   const Work& running = works_.running();
   return running.primary != 0 && other.number == running.primary && other.is_kernel &&
@@ -295,17 +302,28 @@ void HappensBefore::fence(const Place& place, LaneMask lanes, const Ordering& or
 }
 
 void HappensBefore::arrive(int warp, LaneMask lanes, SyncObject object) {
-  add(phases_of(object).arriving, past_of(warp, lanes));
+  Phases& phases = phases_of(object);
+  const Clock past = past_of(warp, lanes);
+  if (!is_remote_mbarrier(object)) return add(phases.arriving, past);
+  if (object.scope != Scope::block) return add(phases.remote_arriving, past);
+  add(phases.remote_arriving, clocks_.out_of_scope(past));
+  arrive_fenced(warp, lanes, object);
 }
 
 void HappensBefore::arrive_relaxed(int warp, LaneMask lanes, SyncObject object) {
-  Phases& phases = phases_of(object);
-  add(phases.relaxed_arriving, past_of(warp, lanes));
+  add(phases_of(object).relaxed_arriving, past_of(warp, lanes));
   add_to_phase(object, {block_->number, block_->began});
+  arrive_fenced(warp, lanes, object);
+}
+
+/// Releases what came before the lanes' last fence whose scope holds the object's block.
+void HappensBefore::arrive_fenced(int warp, LaneMask lanes, SyncObject object) {
+  Phases& phases = phases_of(object);
+  Clock& arriving = is_remote_mbarrier(object) ? phases.remote_arriving : phases.arriving;
   const bool stays_in_block =
       !has_clusters_ || (object.id != SyncObject::cluster_barrier && object.block == block_->number);
   const auto add_fenced = [&](const Scoped& fenced) {
-    add(phases.arriving, stays_in_block ? fenced.block : fenced.cluster);
+    add(arriving, stays_in_block ? fenced.block : fenced.cluster);
   };
   add_fenced(block_->view.fenced);
   for_each_lane(lanes, [&](int lane) { add_fenced(view_of(warp, lane).fenced); });
@@ -318,20 +336,29 @@ void HappensBefore::add_to_phase(SyncObject object, const Epoch& epoch) {
 
 void HappensBefore::end_phase(SyncObject object) {
   Phases& phases = phases_of(object);
-  phases.ended = std::exchange(phases.arriving, VectorClocks::empty);
+  const Clock own = std::exchange(phases.arriving, VectorClocks::empty);
+  const Clock remote = std::exchange(phases.remote_arriving, VectorClocks::empty);
+  phases.ended = clocks_.join(own, remote);
+  phases.ended_for_block = clocks_.join(own, clocks_.out_of_scope(remote));
   phases.relaxed_ended = std::exchange(phases.relaxed_arriving, VectorClocks::empty);
 }
 
 void HappensBefore::wait(int warp, LaneMask lanes, SyncObject object) {
   const Phases& phases = phases_of(object);
   add(block_->waited_for, phases.relaxed_ended);
-  acquire_clock(warp, lanes, phases.ended);
+  const Clock acquired = object.scope == Scope::block ? phases.ended_for_block : phases.ended;
+  acquire_clock(warp, lanes, acquired);
+  // A fence for the cluster makes up for a wait whose scope is too narrow.
+  if (acquired != phases.ended)
+    for_each_lane(lanes, [&](int lane) { add(view_of(warp, lane).observed.cluster, phases.ended); });
 }
 
 void HappensBefore::wait_relaxed(int warp, LaneMask lanes, SyncObject object) {
   const Phases& phases = phases_of(object);
   add(block_->waited_for, clocks_.join(phases.ended, phases.relaxed_ended));
-  for_each_lane(lanes, [&](int lane) { add(view_of(warp, lane).observed, {phases.ended, phases.ended}); });
+  for_each_lane(lanes, [&](int lane) {
+    add(view_of(warp, lane).observed, {phases.ended_for_block, phases.ended});
+  });
 }
 
 void HappensBefore::acquire_epoch(int warp, LaneMask lanes, const Epoch& epoch) {

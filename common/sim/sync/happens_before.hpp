@@ -77,6 +77,10 @@ class HappensBefore {
   /// Whether what a thread did at a time comes before what a thread of the running block does now.
   bool precedes(Time time, int thread, int running_thread);
 
+  /// For an access that precedes: whether it is another block's, and does so only through an mbarrier with a
+  /// block's scope. CUTLASS hands a buffer back in that way, but it publishes no store.
+  bool is_out_of_scope(Time time, int thread, int running_thread);
+
   /// Whether other work is the running kernel's primary, and a thread of the running block has yet to wait
   /// for it.
   bool may_overlap_with(const Work& other, int running_thread);
@@ -170,7 +174,9 @@ class HappensBefore {
 
   struct Phases {
     Clock arriving = VectorClocks::empty;
+    Clock remote_arriving = VectorClocks::empty;  ///< At an mbarrier, from other blocks.
     Clock ended = VectorClocks::empty;
+    Clock ended_for_block = VectorClocks::empty;   ///< As a wait with a block's scope gets that.
     Clock relaxed_arriving = VectorClocks::empty;  ///< What came before relaxed arrivals, fenced or not.
     Clock relaxed_ended = VectorClocks::empty;
   };
@@ -228,8 +234,12 @@ class HappensBefore {
   void add(Scoped& into, const Scoped& from);
   void acquire(View& into, const Scoped& released, Scope scope);
   [[nodiscard]] Scoped in_scope(Clock clock, Scope scope) const;
+  void arrive_fenced(int warp, LaneMask lanes, SyncObject object);
   void acquire_clock(int warp, LaneMask lanes, Clock clock);
   Phases& phases_of(SyncObject object) { return blocks_.at(object.block).objects[object.id]; }
+  [[nodiscard]] bool is_remote_mbarrier(SyncObject object) const {
+    return object.id >= SyncObject::first_mbarrier && object.block != block_->number;
+  }
   [[nodiscard]] uint64_t key_of(const Access& access, int lane) const;
   void use_flag(const Access& access, int lane, const Scoped& released);
 

@@ -14,7 +14,9 @@ VectorClocks::Clock VectorClocks::with(Clock clock, Epoch epoch) {
 
 VectorClocks::Clock VectorClocks::join(Clock one, Clock other) {
   const auto plainly_holds = [&](Clock whole, Clock part) {
-    return part == empty || part == whole || nodes_[whole].parts[0] == part || nodes_[whole].parts[1] == part;
+    const Node& node = nodes_[whole];
+    return part == empty || part == whole ||
+           (!node.is_out_of_scope && (node.parts[0] == part || node.parts[1] == part));
   };
   if (plainly_holds(one, other)) return one;
   if (plainly_holds(other, one)) return other;
@@ -22,12 +24,20 @@ VectorClocks::Clock VectorClocks::join(Clock one, Clock other) {
   return nodes_.size() - 1;
 }
 
-VectorClocks::Search& VectorClocks::search_of(Clock clock) {
-  auto* const found = std::find_if(searches_.begin(), searches_.end() - 1,
-                                   [&](const Search& one) { return one.clock == clock; });
+VectorClocks::Clock VectorClocks::out_of_scope(Clock clock) {
+  if (clock == empty) return empty;
+  nodes_.push_back({{}, nodes_[clock].newest, {clock, empty}, true});
+  return nodes_.size() - 1;
+}
+
+VectorClocks::Search& VectorClocks::search_of(Clock clock, bool needs_scope) {
+  const auto is_wanted = [&](const Search& one) {
+    return one.clock == clock && one.needs_scope == needs_scope;
+  };
+  auto* const found = std::find_if(searches_.begin(), searches_.end() - 1, is_wanted);
   std::rotate(searches_.begin(), found, found + 1);
-  if (searches_[0].clock != clock) {
-    searches_[0] = {clock};
+  if (!is_wanted(searches_[0])) {
+    searches_[0] = {clock, needs_scope};
     searches_[0].frontier.emplace(nodes_[clock].newest, clock);
   }
   return searches_[0];
@@ -36,7 +46,7 @@ VectorClocks::Search& VectorClocks::search_of(Clock clock) {
 std::optional<VectorClocks::Epoch> VectorClocks::find(Clock clock, const Operation& operation) {
   const Time time = operation.time;
   if (nodes_[clock].newest <= time) return std::nullopt;
-  Search& search = search_of(clock);
+  Search& search = search_of(clock, operation.needs_scope);
   if (search.last_answer.covers(operation)) return search.last_answer;
   for (auto [entry, last] = search.epochs.equal_range(operation.block); entry != last; ++entry) {
     if (entry->second.covers(operation)) return search.last_answer = entry->second;
@@ -47,6 +57,7 @@ std::optional<VectorClocks::Epoch> VectorClocks::find(Clock clock, const Operati
     const auto top = search.frontier.top();
     while (!search.frontier.empty() && search.frontier.top() == top) search.frontier.pop();
     const Node& node = nodes_[top.second];
+    if (node.is_out_of_scope && operation.needs_scope) continue;
     for (const Clock part : node.parts) {
       if (part != empty) search.frontier.emplace(nodes_[part].newest, part);
     }

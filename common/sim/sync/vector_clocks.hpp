@@ -23,6 +23,7 @@ struct Operation {
   Agent agent = Agent::thread;  ///< Who makes the access.
   bool writes = false;          ///< For an asynchronous one: whether the access is to its destination.
   uint64_t destination = 0;     ///< For a write that completes on an mbarrier: the block that it writes to.
+  bool needs_scope = false;     ///< Whether to ignore what has come through VectorClocks::out_of_scope().
 };
 
 /// Holds vector clocks. Each is a set of epochs, which say how far some threads have come.
@@ -80,6 +81,9 @@ class VectorClocks {
   /// The union of two clocks.
   Clock join(Clock one, Clock other);
 
+  /// The same clock, as it reaches another block through an mbarrier whose scope is only a block.
+  Clock out_of_scope(Clock clock);
+
   /// Whether the clock says that this thread has done what it did at this time.
   bool covers(Clock clock, uint64_t block, int thread, Time time) {
     return nodes_[clock].newest > time && find(clock, {block, thread, time});
@@ -99,17 +103,19 @@ class VectorClocks {
     Epoch epoch;
     Time newest = 0;  ///< The latest time of any epoch in the clock.
     std::array<Clock, 2> parts{};
+    bool is_out_of_scope = false;
   };
 
   /// A search of one clock, which goes on where it stopped when the same clock is asked about again.
   struct Search {
     Clock clock = empty;
+    bool needs_scope = false;
     std::priority_queue<std::pair<Time, Clock>> frontier;
     std::unordered_multimap<uint64_t, Epoch> epochs;  ///< Those found so far, by block.
     Epoch last_answer;  ///< Neighbouring cells mostly ask about the same threads.
   };
 
-  Search& search_of(Clock clock);
+  Search& search_of(Clock clock, bool needs_scope);
 
   Time work_began_ = 0;
   std::vector<Node> nodes_{1};
