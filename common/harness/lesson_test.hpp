@@ -49,6 +49,10 @@ void leave_last_case_to_gpu(std::string name);
 /// @param count How many arrays solve() takes.
 void move_each_array_of_last_case(size_t count);
 
+/// Runs the case that was added last with its blocks, warps and atomics reversed on the simulator. On a case
+/// whose grid is larger than the card, that finds a block which waits for one that has not started.
+void reverse_last_case();
+
 /// Such as "rows = 2, cols = 3".
 std::string name_of(Shape shape);
 

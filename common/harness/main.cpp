@@ -149,6 +149,8 @@ void leave_last_case_to_gpu(std::string name) { cases.back().name_for_gpu = std:
 
 void move_each_array_of_last_case(size_t count) { cases.back().arrays_to_move = count; }
 
+void reverse_last_case() { cases.back().order = warpsim_reversed; }
+
 std::string name_of(Shape shape) {
   return "rows = " + std::to_string(shape.rows) + ", cols = " + std::to_string(shape.cols);
 }

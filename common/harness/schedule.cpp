@@ -10,18 +10,18 @@ namespace {
 // A scratch buffer may grow in the first call of a size. Memory that grows in both of the others is a leak.
 constexpr size_t calls_to_show_a_leak = 3;
 
-std::vector<Call> calls_of(bool must_show_a_leak, bool in_every_order, size_t arrays_to_move) {
-  std::vector<Call> calls(1);
+std::vector<Call> calls_of(const Case& test, bool must_show_a_leak, bool in_every_order) {
+  std::vector<Call> calls{{.order = test.order}};
   if (must_show_a_leak || in_every_order) calls.push_back({.has_same_arrays = true});
   if (must_show_a_leak) calls.push_back({.has_same_arrays = false});
   if (in_every_order) {
     for (const WarpsimBlockOrder order : {warpsim_reversed, warpsim_shuffled, warpsim_overlapped})
       calls.push_back({.has_same_arrays = true, .order = order});
   }
-  for (size_t array = 0; array < arrays_to_move; ++array)
+  for (size_t array = 0; array < test.arrays_to_move; ++array)
     calls.push_back({.has_same_arrays = true, .moved_array = array});
   // To other arrays and back. A cache of graphs grows in the first of these calls, and only a leak in both.
-  if (arrays_to_move > 0) calls.insert(calls.end(), 2, {.has_same_arrays = true, .swaps_arrays = true});
+  if (test.arrays_to_move > 0) calls.insert(calls.end(), 2, {.has_same_arrays = true, .swaps_arrays = true});
   return calls;
 }
 
@@ -45,8 +45,7 @@ std::vector<ScheduledCase> schedule(std::vector<Case> cases, uint64_t seed, Size
     // The last small case spans several blocks, so it shows a leak on a path that one block never takes.
     const bool must_show_a_leak = i == 0 || i + 1 == small;
     const bool in_every_order = i == reordered && cases[i].is_within(Sizes::medium);
-    scheduled.push_back(
-        {cases[i], i, calls_of(must_show_a_leak, in_every_order, cases[i].arrays_to_move), seed});
+    scheduled.push_back({cases[i], i, calls_of(cases[i], must_show_a_leak, in_every_order), seed});
   }
   return scheduled;
 }

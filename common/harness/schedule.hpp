@@ -30,9 +30,10 @@ inline constexpr size_t size_for_every_order = 30'000;
 struct Case {
   size_t size;       ///< Its elements, which decide when and where it runs.
   std::string data;  ///< What its values are like, such as "only +1 and -1"; may be empty.
-  std::function<Problem(Random&)> make;  ///< Called only if it runs, and anew for each call.
-  std::string name_for_gpu;              ///< If only a GPU runs it: its name. Otherwise empty.
-  size_t arrays_to_move = 0;             ///< See move_each_array_of_last_case().
+  std::function<Problem(Random&)> make;         ///< Called only if it runs, and anew for each call.
+  std::string name_for_gpu;                     ///< If only a GPU runs it: its name. Otherwise empty.
+  size_t arrays_to_move = 0;                    ///< See move_each_array_of_last_case().
+  WarpsimBlockOrder order = warpsim_ascending;  ///< Of its first call. See reverse_last_case().
 
   /// Whether a run that goes so far takes it in.
   [[nodiscard]] bool is_within(Sizes sizes) const { return size <= static_cast<size_t>(sizes); }
@@ -53,7 +54,7 @@ struct Call {
 struct ScheduledCase {
   Case test;                ///< The case.
   size_t index;             ///< Its place, which is the same however far the run goes.
-  std::vector<Call> calls;  ///< The first has new arrays, and its blocks ascend.
+  std::vector<Call> calls;  ///< The first has new arrays.
   uint64_t seed;            ///< The run's.
 
   /// Makes the problem for the call with this index.

@@ -17,7 +17,17 @@ namespace {
 /// What sets a call apart from those that have passed, and why that matters. It opens a finding's advice.
 std::string_view remark_on(const ScheduledCase& scheduled, size_t call) {
   if (call == 0) {
-    if (scheduled.test.is_within(Sizes::medium)) return "";
+    const bool is_reversed = scheduled.test.order == warpsim_reversed && warpsim_present() != 0;
+    if (scheduled.test.is_within(Sizes::medium)) {
+      return is_reversed ? "In this case later blocks run first, and so do later warps, and the later lanes "
+                           "of an atomic. A GPU promises no order."
+                         : "";
+    }
+    if (is_reversed) {
+      return "The smaller cases passed, but the task allows this size too. Here later blocks run first, as a "
+             "GPU may have them. Look for a block that counts on another's being ahead, and for what grows "
+             "with the size: a grid, an array or a product of ints.";
+    }
     return "The smaller cases passed, but the task allows this size too. Look for what grows with it: "
            "a grid's y or z, which end at 65,535; a product of ints, which ends at 2,147,483,647; or "
            "an array or a grid of fixed size.";

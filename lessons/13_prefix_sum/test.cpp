@@ -74,6 +74,7 @@ TEST_CASE("positive whole numbers, where lost elements cannot cancel") {
     add_case(n, "whole numbers", [n](Random& random) { return whole_numbers(random, n); });
   };
   for (const int n : vector_sizes) add(n);
+  reverse_last_case();  // More tiles than the card holds, which a look-back must not take by blockIdx.
   for (const int n : {8191, 8192, 8193, 16'384, 16'385}) add(n);  // Around the largest tiles.
 }
 

@@ -125,8 +125,10 @@ TEST_CASE("every size, with a whole number for each unknown") {
       3162, 2048,                          // The most that the lesson promises, and a power of two.
   };
   // clang-format on
-  for (const int n : sizes)
+  for (const int n : sizes) {
     add_case(n * n, "whole numbers", [n](Random& random) { return whole_numbers(random, n); });
+    if (n == 3162) reverse_last_case();  // The panels may be more than the card holds.
+  }
   leave_last_case_to_gpu("n = 2048 (whole numbers)");
 }
 

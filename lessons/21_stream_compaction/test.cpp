@@ -47,6 +47,7 @@ TEST_CASE("every size") {
   const auto add = [](int n) { add_case(n, [n](Random& random) { return keeping(random, n, 0.5); }); };
   for (const int n : {1, 2, 3, 7, 31, 32, 33, 255, 256, 257, 1023, 4099, 8192, 8193, 40'009, 300'007}) add(n);
   add(10'000'000);
+  reverse_last_case();  // More tiles than the card holds, which a look-back must not take by blockIdx.
   add(9'999'999);
   leave_last_case_to_gpu("n = 9999999");
 }

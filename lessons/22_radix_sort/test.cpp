@@ -45,8 +45,11 @@ TEST_CASE("the worked examples") {
 // A sort by single bits runs a hundred instructions for each key, so the simulator's cases are few and short.
 TEST_CASE("random keys") {
   const auto add = [](int n) { add_case(n, [n](Random& random) { return sorting(random.words(n)); }); };
-  for (const int n : {1, 33, 257, 2053, 8192, 30'011}) add(n);
-  add(1'200'007);  // Too many tiles for one block to scan.
+  for (const int n : {1, 33, 257}) add(n);
+  reverse_last_case();  // An answer may have a kernel of its own for short arrays.
+  for (const int n : {2053, 8192, 30'011}) add(n);
+  add(1'200'007);       // Too many tiles for one block to scan.
+  reverse_last_case();  // More tiles than the card holds, which a look-back must not take by blockIdx.
   for (const int n : {9'999'999, 10'000'000}) {
     add(n);
     leave_last_case_to_gpu("n = " + std::to_string(n));

@@ -91,7 +91,9 @@ class Stops : public Checker {
                  ? "No thread that can still run will change it. Who should, and what is that thread waiting "
                    "for?"
                  : fmt::format("The card holds only {} of these blocks at once, and the others cannot start "
-                               "until one ends. A block must not wait for one that may not have started.",
+                               "until one ends. A block must not wait for one that may not have started. "
+                               "CUDA does not promise to start blocks by their index, so take a tile's "
+                               "number from an atomic counter.",
                                stop.detail)) +
                 more_time};
       default:

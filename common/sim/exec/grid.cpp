@@ -15,13 +15,18 @@ constexpr uint64_t cost_of_polling = 256;
 /// How many more blocks run of a launch that is given up.
 constexpr uint64_t sampled_blocks = 64;
 
+/// Blocks that fill the card are compared after so many rounds of polling, by when a back-off has reached its
+/// longest pause. The difference is a multiple of the shortest cycles.
+constexpr uint64_t first_compared_round = 16;
+constexpr uint64_t second_compared_round = 28;
+
 }  // namespace
 
 Grid::Grid(Program& program, const Launch& launch)
     : device_(program.device()),
       launch_(launch),
       layout_(program.shared_layout(*launch.kernel)),
-      schedule_(device_, clusters_, resident_),
+      schedule_(device_, launch.work, clusters_, resident_),
       executor_(program, launch, *layout_, schedule_) {
   note_progress();
 }
@@ -51,7 +56,9 @@ void Grid::give_up_if_too_long() {
   const uint64_t affordable = (budget.renewed_at + budget.limit - device_.instructions) / per_block;
   if (left <= std::max(affordable, sampled_blocks)) return;
   for (uint64_t sample = 0; sample < sampled_blocks && !device_.is_over_budget(); ++sample) {
-    Block& block = start_cluster(executor_, left - left / sampled_blocks * sample);
+    const uint64_t number = left - left / sampled_blocks * sample;
+    if (number == schedule_.block_at(0)) continue;  // It has run.
+    Block& block = start_cluster(executor_, number);
     if (run_cluster(executor_, *block.cluster, false) != TurnEnd::finished)
       break;  // It waits for one that never ran.
     end_cluster(executor_, *block.cluster);
@@ -97,15 +104,27 @@ bool Grid::give_turn(Block& block, bool others_wait) {
   waiting_.push_back(&block);
   if (end == TurnEnd::giving_way) return true;
   device_.instructions += cost_of_polling;
-  if (device_.is_over_budget() || executor_.endless_loops.has_repeated()) {
-    const bool is_full = started_ < clusters_ && waiting_.size() >= resident_;
+  const bool is_full = started_ < clusters_ && waiting_.size() >= resident_;
+  if ((is_full && waits_for_delayed_block()) || device_.is_over_budget() ||
+      executor_.endless_loops.has_repeated())
     stop_deadlocked(executor_, block, is_full ? waiting_.size() * block.cluster->size : 0);
-  }
   return false;
+}
+
+/// Counts a turn that has ended in polling on a full card. Returns whether the blocks only repeat themselves,
+/// while block 0 is held back. A test's largest cases need this proof, since they may run out of budget.
+bool Grid::waits_for_delayed_block() {
+  if (!schedule_.delays_first_block() || launch_.work.may_talk_to_host) return false;
+  ++polls_on_full_card_;
+  if (polls_on_full_card_ == first_compared_round * resident_)
+    hash_of_blocks_ = executor_.endless_loops.hash_of_blocks();
+  return polls_on_full_card_ == second_compared_round * resident_ &&
+         hash_of_blocks_ == executor_.endless_loops.hash_of_blocks();
 }
 
 void Grid::note_progress() {
   if (device_.budget.is_per_block) device_.budget.renewed_at = device_.instructions;
+  polls_on_full_card_ = 0;
   executor_.endless_loops.reset();
 }
 

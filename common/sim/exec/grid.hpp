@@ -36,6 +36,7 @@ class Grid {
   bool start_blocks();
   bool resume_blocks();
   bool give_turn(Block& block, bool others_wait);
+  bool waits_for_delayed_block();
   void note_progress();
 
   Device& device_;
@@ -51,6 +52,8 @@ class Grid {
   uint64_t started_ = 0;
   std::deque<Block*> waiting_;
   bool may_have_news_ = false;  ///< Whether a block has done more than poll since the waiting ones last ran.
+  uint64_t polls_on_full_card_ = 0;  ///< Since a block last ended.
+  uint64_t hash_of_blocks_ = 0;      ///< Of the first of the two rounds that are compared.
 };
 
 }  // namespace warpschool::sim

@@ -6,18 +6,23 @@
 #include <cstdint>
 
 #include "sim/device/device.hpp"
+#include "sim/device/work.hpp"
 
 namespace warpschool::sim {
 
 /// Applies the device's BlockOrder to one launch.
 ///
-/// A GPU starts blocks roughly by their index, and libraries count on that: a block may wait for the ones
-/// before it, however large the grid. So blocks change places only within a window of consecutive ones, all
-/// of which the card can hold at once.
+/// A GPU starts blocks roughly by their index, and CUB counts on that: a block may wait for the ones before
+/// it, however large the grid. So blocks change places only within a window of consecutive ones, all of which
+/// the card can hold at once. For the one exception, see delays_first_block().
 class Schedule {
  public:
-  /// The schedule for so many blocks, of which the device holds `resident` at once.
-  Schedule(const Device& device, uint64_t blocks, uint64_t resident);
+  /// The schedule for a kernel with so many blocks, of which the device holds `resident` at once.
+  Schedule(const Device& device, const Work& kernel, uint64_t blocks, uint64_t resident);
+
+  /// Whether block 0 starts last, so that blocks which wait for it fill the card. It does in the reversed
+  /// order, if the card cannot hold the whole grid, unless the kernel is CUB's or Thrust's.
+  [[nodiscard]] bool delays_first_block() const { return delays_first_block_; }
 
   /// The block that starts after `position` others.
   [[nodiscard]] uint64_t block_at(uint64_t position) const;
@@ -46,6 +51,7 @@ class Schedule {
   uint64_t seed_;
   uint64_t blocks_;
   uint64_t window_;  ///< Its usual size. The last one also takes the blocks that are left over.
+  bool delays_first_block_;
 };
 
 }  // namespace warpschool::sim

@@ -44,19 +44,56 @@ SCENARIO(warps_and_lanes_are_reversed_too, "pass") {
   }
 }
 
-/// Waits by its index for the block before, as libraries do, in a grid that is larger than the card.
-__global__ void chain_by_index(volatile int* counts) {
+/// Waits for the tile before its own, whose number is a ticket or else the block's index.
+__device__ void add_link(volatile int* counts, unsigned* tickets) {
+  const unsigned tile = tickets != nullptr ? atomicAdd(tickets, 1) : blockIdx.x;
   int before = 0;
-  while (blockIdx.x > 0 && before == 0) before = counts[blockIdx.x - 1];
-  counts[blockIdx.x] = before + 1;
+  while (tile > 0 && before == 0) before = counts[tile - 1];  // blame: chain_by_index_fills_the_card
+  counts[tile] = before + 1;
 }
-SCENARIO(a_block_may_wait_for_the_one_before, "pass") {
-  for (const WarpsimBlockOrder order : {warpsim_reversed, warpsim_shuffled, warpsim_overlapped}) {
-    warpsim_set_block_order(order, 3);
-    int* counts = filled(3000);
-    chain_by_index<<<3000, 1>>>(counts);
-    EXPECT(on_host(counts, 3000).back() == 3000);
-  }
+__global__ void chain(int* counts, unsigned* tickets) { add_link(counts, tickets); }
+namespace cub {
+__global__ void chain(int* counts, unsigned* tickets) { add_link(counts, tickets); }
+}  // namespace cub
+
+int resident_links() {
+  int sms = 0;
+  int per_sm = 0;
+  cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, chain, 1, 0);
+  return sms * per_sm;
+}
+
+void run_chain(void (*kernel)(int*, unsigned*), WarpsimBlockOrder order, int tiles, unsigned* tickets) {
+  warpsim_set_block_order(order, 3);
+  int* counts = filled(tiles);
+  kernel<<<tiles, 1>>>(counts, tickets);
+  EXPECT(on_host(counts, tiles).back() == tiles);
+}
+SCENARIO(chain_by_ticket, "pass") { run_chain(chain, warpsim_reversed, 3000, filled<unsigned>(1)); }
+SCENARIO(chain_by_index_that_the_card_holds, "pass") {
+  run_chain(chain, warpsim_reversed, resident_links(), nullptr);
+}
+// says: may not have started
+SCENARIO(chain_by_index_fills_the_card, "timeout") {
+  run_chain(chain, warpsim_reversed, resident_links() + 1, nullptr);
+}
+SCENARIO(cub_may_chain_by_index, "pass") {
+  for (const WarpsimBlockOrder order : {warpsim_reversed, warpsim_shuffled, warpsim_overlapped})
+    run_chain(cub::chain, order, 3000, nullptr);
+}
+
+/// Each block reads an unchanging flag again and again, as a search that may be called off does.
+__global__ void work_until_told(const volatile int* stop, int* steps) {
+  int step = 0;
+  while (step < 100 && *stop == 0) ++step;
+  steps[blockIdx.x] = step;
+}
+SCENARIO(blocks_that_poll_and_work_do_not_wait, "pass") {
+  warpsim_set_block_order(warpsim_reversed, 1);
+  int* steps = unwritten(1000);
+  work_until_told<<<1000, 1>>>(filled(1), steps);
+  EXPECT(on_host(steps, 1000) == std::vector<int>(1000, 100));
 }
 
 __global__ void count_in_two_steps(int* count) { atomicExch(count, atomicAdd(count, 0) + 1); }
