@@ -54,9 +54,10 @@ enum WarpsimBlockOrder {
 void warpsim_set_block_order(int order, unsigned long long seed);
 
 /// Limits each later call to so many warp instructions, for a problem that right code may take too long over.
-/// Of a launch that would clearly need more, only some blocks run, from all over its grid.
+/// Of a launch that would clearly need more, only some blocks run, from all over its grid. Later launches
+/// then run their first and last blocks, until they need the results that are missing.
 /// @param instructions The limit.
-/// @param give_up      Called after those blocks, or at the limit, with the number of findings. It must
+/// @param give_up      Called then, at the limit or when the call ends, with the number of findings. It must
 ///                     end the process, since the call's work stays unfinished.
 void warpsim_give_up_after(unsigned long long instructions, void (*give_up)(int findings));
 

@@ -40,6 +40,41 @@ TEST_CASE_FIXTURE(Student, "a verdict names each case that did not run") {
   check_refused(type(check), "WARPSCHOOL_LARGE_BUDGET");
 }
 
+/// A right answer to lesson 02 whose first kernel counts its blocks. The rest of `solve` uses that count.
+std::string with_counted_blocks(const std::string& rest) {
+  return R"(#include <cassert>
+__device__ unsigned count;
+__global__ void relu(const float* in, float* out, float alpha, int n) {
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  if (i < n) out[i] = in[i] < 0 ? alpha * in[i] : in[i];
+  if (threadIdx.x == 0) atomicAdd(&count, 1);
+}
+__global__ void clear() { count = 0; }
+__global__ void store(unsigned* to) { *to = count; }
+__global__ void store_last(unsigned* to, unsigned blocks) { to[count - blocks] = 0; }
+extern "C" void solve(const float* in, float* out, float alpha, int n) {
+  const unsigned blocks = (n + 255) / 256;
+  clear<<<1, 1>>>();
+  relu<<<blocks, 256>>>(in, out, alpha, n);
+  unsigned* word;
+)" + rest +
+         "}";
+}
+
+TEST_CASE_FIXTURE(Student, "the results of skipped blocks draw no finding") {
+  environment["WARPSCHOOL_LARGE_BUDGET"] = "1";
+  for (const char* rest :
+       {"cudaMalloc(&word, 4); store_last<<<1, 1>>>(word, blocks); cudaFree(word);",
+        "unsigned all; cudaMemcpyFromSymbol(&all, count, 4); assert(all == blocks);",
+        "cudaDeviceSynchronize(); cudaMallocHost(&word, 4); store<<<1, 1>>>(word); cudaDeviceSynchronize(); "
+        "assert(*word == blocks); cudaFreeHost(word);"}) {
+    INFO(std::string(rest));
+    const Reply reply = submit(with_counted_blocks(rest));
+    CHECK(reply.status == 0);
+    CHECK(reply.json()["not_run"][0]["name"].get<std::string>() == Holding{"n = 10000000"});
+  }
+}
+
 TEST_CASE_FIXTURE(Student, "an answer to LeetGPU's matrix product is told which names to swap") {
   const Reply reply = type(
       "warpschool check 14 --json --file \"$COURSE/lessons/14_matrix_multiply/mistakes/n_and_k_swapped.cu\"");

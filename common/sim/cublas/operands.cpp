@@ -190,8 +190,7 @@ std::vector<const void*> Operands::load_pointers(const std::string& name, const 
   for (size_t offset = list.address() - region.address; pointers.size() < count; offset += sizeof(void*)) {
     if (const Taint taint = taint_at(region, offset, sizeof(void*)); taint != defined) {
       Device& device = runtime().device;
-      device.announce(&Observer::on_undefined_use,
-                      UndefinedUse{UndefinedUse::Use::address, device.origins[taint], call_});
+      device.announce(UndefinedUse{UndefinedUse::Use::address, device.origins[taint], call_});
     }
     pointers.push_back(read_as<const void*>(region.data + offset));
   }
@@ -220,8 +219,7 @@ void Operands::store_result(const Matrix& place, Number result, bool may_be_on_h
     store(place, {{result.value}, {result.taint}});
   }
   if (is_on_host && result.taint != defined) {
-    device.announce(&Observer::on_undefined_use,
-                    UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[result.taint], call_});
+    device.announce(UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[result.taint], call_});
   }
 }
 

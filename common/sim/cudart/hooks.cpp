@@ -46,7 +46,6 @@ void check_output(const Region& output) {
     if (taints.at(at) < first_origin) continue;
     const Device& device = runtime().device;
     return device.announce(
-        &Observer::on_undefined_use,
         UndefinedUse{UndefinedUse::Use::output, device.origins[taints.at(at)], {}, &output, at});
   }
 }
@@ -104,6 +103,7 @@ int warpsim_end_call() {
   watch_host_code(false);
   state.queue.timeline().note_return();
   cudaDeviceSynchronize();
+  state.device.give_up_if_results_are_missing();
   for (const auto& [address, region] : state.device.memory.regions()) {
     if (region->role == Role::output && !state.queue.known_fault()) check_output(*region);
   }

@@ -36,6 +36,7 @@ struct Budget {
   bool is_per_block = true;            ///< Whether each block that ends renews it.
   uint64_t renewed_at = 0;             ///< Device::instructions when it was last renewed.
   void (*give_up)() = nullptr;         ///< If set, to need more is no fault, and this ends the process.
+  bool has_skipped_blocks = false;     ///< Whether a launch needed more, so that its results are missing.
 };
 
 /// The memory that `malloc` and `new` draw on in a kernel.
@@ -71,6 +72,17 @@ struct Device {
   template <class... Parameters, class... Arguments>
   void announce(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
     for (Observer* observer : observers) (observer->*event)(arguments...);
+  }
+
+  /// Tells every observer that an undefined value matters, unless it may be the result of a skipped block.
+  void announce(const UndefinedUse& use) const {
+    give_up_if_results_are_missing();
+    announce(&Observer::on_undefined_use, use);
+  }
+
+  /// Does not return if blocks have been skipped. For whatever needs their results.
+  void give_up_if_results_are_missing() const {
+    if (budget.has_skipped_blocks) budget.give_up();
   }
 
   /// Frees a region, and says so.

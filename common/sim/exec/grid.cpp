@@ -3,6 +3,7 @@
 #include "sim/exec/grid.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/exec/clusters.hpp"
 
@@ -12,8 +13,12 @@ namespace {
 /// What a block's turn costs if it ends in polling. It takes about as long as this many instructions.
 constexpr uint64_t cost_of_polling = 256;
 
-/// How many more blocks run of a launch that is given up.
+/// How many more blocks run of the first launch that is cut short, and of any later one.
 constexpr uint64_t sampled_blocks = 64;
+constexpr uint64_t later_sampled_blocks = 1;
+
+/// The launches after one that was cut short have the budget divided by this, all together.
+constexpr uint64_t later_budget_divisor = 32;
 
 /// Blocks that fill the card are compared after so many rounds of polling, by when a back-off has reached its
 /// longest pause. The difference is a multiple of the shortest cycles.
@@ -41,30 +46,47 @@ bool Grid::advance() {
   } else {
     may_have_news_ = resume_blocks();
   }
-  const bool is_unfinished = started_ < clusters_ || !waiting_.empty();
-  if (is_unfinished && device_.budget.give_up != nullptr) give_up_if_too_long();
-  return is_unfinished;
+  if (started_ < clusters_ && device_.budget.give_up != nullptr) cut_short_if_too_long();
+  // Host memory has no taints, so the host would take what this launch has stored there for results.
+  if (device_.memory.has_host_regions()) device_.give_up_if_results_are_missing();
+  return started_ < clusters_ || !waiting_.empty();
 }
 
 /// The first block shows what the rest will cost. If that is too much, some of them still run, from the last
 /// one down, since an index that overflows does so in the later blocks. CUDA allows that order too.
-void Grid::give_up_if_too_long() {
+void Grid::cut_short_if_too_long() {
   const Budget& budget = device_.budget;
   if (device_.is_over_budget() || started_ != 1 || !waiting_.empty()) return;
   const uint64_t left = clusters_ - 1;
   const uint64_t per_block = std::max<uint64_t>(1, device_.instructions - instructions_at_start_);
   const uint64_t affordable = (budget.renewed_at + budget.limit - device_.instructions) / per_block;
-  if (left <= std::max(affordable, sampled_blocks)) return;
-  for (uint64_t sample = 0; sample < sampled_blocks && !device_.is_over_budget(); ++sample) {
-    const uint64_t number = left - left / sampled_blocks * sample;
+  const uint64_t samples = budget.has_skipped_blocks ? later_sampled_blocks : sampled_blocks;
+  if (left <= (budget.has_skipped_blocks ? samples : std::max(affordable, samples))) return;
+  for (uint64_t sample = 0; sample < samples && !device_.is_over_budget(); ++sample) {
+    const uint64_t number = left - left / samples * sample;
     if (number == schedule_.block_at(0)) continue;  // It has run.
     Block& block = start_cluster(executor_, number);
     if (run_cluster(executor_, *block.cluster, false) != TurnEnd::finished)
-      break;  // It waits for one that never ran.
+      budget.give_up();  // It waits for one that never ran.
     end_cluster(executor_, *block.cluster);
     note_progress();
   }
-  budget.give_up();
+  started_ = clusters_;
+  forget_results();
+}
+
+/// The later launches may have faults of size too, so they still run. All that a skipped block could have
+/// written becomes undefined, and the run is given up once such a value decides a branch or an address. So
+/// what is found before then does not depend on those blocks.
+void Grid::forget_results() {
+  for (const auto& [address, region] : device_.memory.regions()) {
+    if (region->label.space == Space::global && region->role != Role::input && !region->is_freed)
+      region->taints = TaintMap(region->size);
+  }
+  Budget& budget = device_.budget;
+  if (std::exchange(budget.has_skipped_blocks, true)) return;
+  budget.limit /= later_budget_divisor;
+  budget.renewed_at = device_.instructions;
 }
 
 /// Starts the rest of a window, as far as the card has room. Returns whether any block did more than poll.

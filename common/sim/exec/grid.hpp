@@ -32,7 +32,8 @@ class Grid {
   }
 
  private:
-  void give_up_if_too_long();
+  void cut_short_if_too_long();
+  void forget_results();
   bool start_blocks();
   bool resume_blocks();
   bool give_turn(Block& block, bool others_wait);

@@ -46,8 +46,7 @@ void taint_outputs(const Step& step, LaneMask lanes) {
 
 void announce_use(const Step& step, UndefinedUse::Use use, Taint taint, int lane) {
   const Device& device = step.executor.device();
-  device.announce(&Observer::on_undefined_use,
-                  UndefinedUse{use, device.origins[taint], Actor::in(step.place(), lane)});
+  device.announce(UndefinedUse{use, device.origins[taint], Actor::in(step.place(), lane)});
 }
 
 void pass_undefined_guard(Step& step) {

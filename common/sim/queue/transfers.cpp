@@ -46,6 +46,7 @@ Taint taint_of_copy(Device& device, const Actor& call, const Span& from, size_t 
 /// The host is where a program's results go, so undefined values that arrive there matter. Bytes that were
 /// never written do not: programs copy whole buffers of which they use a part.
 void check_arrival(Device& device, const Actor& call, const Span& from, size_t bytes) {
+  device.give_up_if_results_are_missing();
   if (from.region == nullptr || !from.region->taints.may_have_origins()) return;
   const TaintMap& taints = from.region->taints;
   const size_t end = from.offset + bytes;
@@ -55,8 +56,7 @@ void check_arrival(Device& device, const Actor& call, const Span& from, size_t b
     if (taint < first_origin) run_start = next;
     const bool is_computed = (taint & computed) != 0;
     if (!is_computed && next - run_start <= longest_padding && next - run_start != bytes) continue;
-    return device.announce(&Observer::on_undefined_use,
-                           UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[taint], call,
+    return device.announce(UndefinedUse{UndefinedUse::Use::copied_to_host, device.origins[taint], call,
                                         from.region, is_computed ? at : run_start});
   }
 }
