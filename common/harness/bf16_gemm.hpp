@@ -147,6 +147,9 @@ inline void add_common_cases() {
       {2, 8, 2056},                              // Few results, with long sums.
       {1'250'000, 8, 8}, {1, 1'250'000, 8},      // The longest sides that the contract allows.
   });
+  // Even the widest tiles lie several to a row, and in more than one band. Their numbers down and across have
+  // a common factor, without which a tile's index modulo each would reach them all.
+  add_cases({{2440, 264, 8}});
   add_cases_for_gpu({
       {1024, 1024, 272}, {2047, 2040, 72}, {3001, 3000, 32}, {250, 264, 3464}, {8, 8, 1'250'000},
   });

@@ -32,7 +32,3 @@ TEST_CASE("more tiles than SMs") { gemm::add_cases({{17'000, 8, 8}}); }
 // A ring runs on from tile to tile. With two k-steps in each, and five tiles for a block, a slot that is
 // counted from the tile's first k-step is the wrong one, and the ring goes round to it again.
 TEST_CASE("many tiles for each SM, with several k-steps") { gemm::add_cases({{70'000, 8, 72}}); }
-
-// Even the widest tiles lie several to a row, and in more than one band. Their numbers down and across have a
-// common factor, without which a tile's index modulo each would reach them all.
-TEST_CASE("the order of the tiles") { gemm::add_cases({{2440, 264, 8}}); }
