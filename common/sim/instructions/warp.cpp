@@ -10,10 +10,12 @@ namespace {
 
 enum class Direction { up, down, butterfly, index };
 
-/// The lane that a shuffle reads, or nothing if that lies outside the lane's segment of the warp.
+constexpr int outside_segment = -1;
+
+/// The lane that a shuffle reads, or `outside_segment` if that lies outside the lane's segment of the warp.
 /// `bounds` holds the lane bits that name a segment in its second byte, and the segment's edge in its first.
 template <Direction direction>
-std::optional<int> source_lane(int lane, int amount, int bounds) {
+int source_lane(int lane, int amount, int bounds) {
   const int segment_bits = bounds >> 8 & 31;
   const int first = lane & segment_bits;
   const int edge = first | (bounds & 31 & ~segment_bits);
@@ -23,7 +25,7 @@ std::optional<int> source_lane(int lane, int amount, int bounds) {
                      : direction == Direction::butterfly ? lane ^ amount
                                                          : first | (amount & ~segment_bits);
   const bool inside = direction == Direction::up ? source >= edge : source <= edge;
-  return inside ? std::optional(source) : std::nullopt;
+  return inside ? source : outside_segment;
 }
 
 Taint taint_of_absent_lane(const Step& step, int lane, int source) {
@@ -33,24 +35,46 @@ Taint taint_of_absent_lane(const Step& step, int lane, int source) {
   });
 }
 
+/// Gives one lane what it reads from `source`, where that may be undefined.
+void shuffle_with_taint(const Step& step, int lane, int source) {
+  const Register& values = step.warp.exchange.values;
+  const bool is_present = has_lane(partners_of(step, lane), source);
+  const Taint taint = has_lane(step.in(1).undefined, lane) ? taint_in_use(step, step.in(1), lane)
+                      : is_present                         ? values.taint(source)
+                                                           : taint_of_absent_lane(step, lane, source);
+  step.out().bits[lane] = is_present ? values.bits[source] : 0;
+  step.out().set_taint(lane, taint);
+}
+
 template <Direction direction>
 void shuffle(Step& step) {
   const Register& values = step.warp.exchange.values;
+  const Register& amounts = step.in(1);
+  const Register& bounds = step.in(2);
+  PerLane<int> named{};
   PerLane<uint8_t> sources{};
-  for_each_lane(step.lanes, [&](int lane) {
-    const auto inside = source_lane<direction>(lane, from_bits<int>(step.in(1).bits[lane]),
-                                               from_bits<int>(step.in(2).bits[lane]));
-    const int source = sources[lane] = inside.value_or(lane);
-    const bool is_present = has_lane(partners_of(step, lane), source);
-    const Taint taint = has_lane(step.in(1).undefined, lane) ? taint_in_use(step, step.in(1), lane)
-                        : is_present                         ? values.taint(source)
-                                                             : taint_of_absent_lane(step, lane, source);
-    step.out().bits[lane] = is_present ? values.bits[source] : 0;
-    step.out().set_taint(lane, taint);
-    if (step.instruction->outputs.size() == 1) return;
-    step.out(1).bits[lane] = inside.has_value();
-    step.out(1).set_taint(lane, defined);
-  });
+  LaneMask in_every_mask = all_lanes;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    named[lane] =
+        source_lane<direction>(lane, from_bits<int>(amounts.bits[lane]), from_bits<int>(bounds.bits[lane]));
+    sources[lane] = named[lane] == outside_segment ? lane : named[lane];
+    in_every_mask &= partners_of(step, lane);
+  }
+
+  // Usually the whole warp takes part and all is defined, so that no lane needs a look of its own.
+  if ((in_every_mask & step.lanes) == all_lanes && (values.undefined | amounts.undefined) == 0) {
+    Register& out = step.out();
+    for_independent_lanes(all_lanes, [&](int lane) { out.bits[lane] = values.bits[sources[lane]]; });
+    out.undefined = 0;
+  } else {
+    for_each_lane(step.lanes, [&](int lane) { shuffle_with_taint(step, lane, sources[lane]); });
+  }
+  if (step.instruction->outputs.size() > 1) {
+    Register& is_inside = step.out(1);
+    for_independent_lanes(step.lanes,
+                          [&](int lane) { is_inside.bits[lane] = named[lane] != outside_segment; });
+    is_inside.undefined &= ~step.lanes;
+  }
   step.executor.announce(&Observer::on_shuffle, step.place(), step.lanes);
   for (Observer* observer : step.executor.listening_to(Detail::instructions))
     observer->on_shuffled_values(step.place(), step.lanes, {sources, values.bits, step.out().undefined});
