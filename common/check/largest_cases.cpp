@@ -42,7 +42,9 @@ Trial run_largest_cases(const Lesson& lesson, const Build& build, uint64_t seed,
   if (list.finding) return list;
   std::vector<Trial> trials(std::min<size_t>(std::strtoull(list.result.c_str(), nullptr, 10), most_cases));
   std::atomic<size_t> a_failure = trials.size();
-  run_jobs(trials.size(), at_once, [&](size_t number) {
+  run_jobs(trials.size(), at_once, [&](size_t job) {
+    // The last case mostly takes longest, so it starts first if there are other cores to leave idle.
+    const size_t number = at_once > 1 ? (job + trials.size() - 1) % trials.size() : job;
     if (number > a_failure) return;
     const std::vector arguments{std::to_string(seed), std::to_string(number), std::to_string(budget)};
     Trial& trial = trials[number] = run_trial(
