@@ -1,6 +1,5 @@
 /// @file
 /// The CPU reference and the cases of lesson 28, attention.
-#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -79,12 +78,13 @@ void add_row(const Inputs& inputs, Layout layout, int row, std::vector<double>& 
   }
 }
 
-/// Puts so many copies of the values one after the other.
+/// So many copies of the values, one after the other.
 template <typename Value>
-void repeat(std::vector<Value>& values, int copies) {
-  const size_t size = values.size();
-  values.resize(size * copies);
-  for (int copy = 1; copy < copies; ++copy) std::copy_n(values.data(), size, values.data() + copy * size);
+std::vector<Value> repeated(const std::vector<Value>& values, int copies) {
+  std::vector<Value> all;
+  all.reserve(values.size() * copies);
+  for (int copy = 0; copy < copies; ++copy) all.insert(all.end(), values.begin(), values.end());
+  return all;
 }
 
 /// What a large problem repeats, so that the reference needs to work out only a part of it.
@@ -102,23 +102,23 @@ Problem attention(Inputs inputs, Layout layout, Copies copies = {}) {
   for (int row = 0; row < length(inputs.q) / layout.head_dim; ++row)
     add_row(inputs, layout, row, expected, allowed);
   const int copies_of_rows = copies.of_heads * copies.of_queries;
-  repeat(inputs.q, copies_of_rows);
-  for (std::vector<float>* array : {&inputs.k, &inputs.v}) repeat(*array, copies.of_heads);
-  for (std::vector<double>* array : {&expected, &allowed}) repeat(*array, copies_of_rows);
   layout.heads *= copies.of_heads;
   const int rows = layout.heads * layout.length;
 
   // The answer's rounding to bf16 and the reference's may go opposite ways, and end one step apart. A fast
   // exp makes 0 of a weight below FLT_MIN, which may have multiplied a value of 100.
-  const Tolerance tolerance{
-      .relative = bf16_epsilon, .absolute = 100.0 * FLT_MIN * layout.length, .each = allowed};
+  Tolerance tolerance{.relative = bf16_epsilon,
+                      .absolute = 100.0 * FLT_MIN * layout.length,
+                      .each = repeated(allowed, copies_of_rows)};
   const ArrayOptions matrix{.row_length = layout.head_dim};
-  Problem problem = call_to<decltype(solve)>(
-      in("q", to_bf16(inputs.q), matrix), in("k", to_bf16(inputs.k), matrix),
-      in("v", to_bf16(inputs.v), matrix),
-      out("output", to_bf16(expected), {.tolerance = tolerance, .row_length = layout.head_dim}),
-      scalar("heads", layout.heads), scalar("length", layout.length), scalar("head_dim", layout.head_dim),
-      scalar("causal", layout.causal));
+  Problem problem =
+      call_to<decltype(solve)>(in("q", repeated(to_bf16(inputs.q), copies_of_rows), matrix),
+                               in("k", repeated(to_bf16(inputs.k), copies.of_heads), matrix),
+                               in("v", repeated(to_bf16(inputs.v), copies.of_heads), matrix),
+                               out("output", repeated(to_bf16(expected), copies_of_rows),
+                                   {.tolerance = std::move(tolerance), .row_length = layout.head_dim}),
+                               scalar("heads", layout.heads), scalar("length", layout.length),
+                               scalar("head_dim", layout.head_dim), scalar("causal", layout.causal));
   problem.extra_work = size_t{2} * rows * (layout.length + 64);  // The work goes by the scores.
   return problem;
 }
