@@ -40,6 +40,25 @@ TEST_CASE_FIXTURE(Student, "a verdict names each case that did not run") {
   check_refused(type(check), "WARPSCHOOL_LARGE_BUDGET");
 }
 
+TEST_CASE_FIXTURE(Student, "long blocks are sampled from all over a grid that is cut short") {
+  environment["WARPSCHOOL_LARGE_BUDGET"] = "1";
+  // At the largest size the budget lasts for about 20 blocks, and only the grid's second quarter overruns.
+  const Reply reply = submit(R"(
+__global__ void relu(const float* in, float* out, float alpha, int n) {
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  if (i >= n) return;
+  const bool is_large = n > 9000000;
+  float value = in[i];
+#pragma unroll 1
+  for (int step = 0; is_large && step < 1500; ++step) value = fminf(value, value + step);
+  out[is_large && i / (n / 4) == 1 ? n : i] = value < 0 ? alpha * value : value;
+}
+extern "C" void solve(const float* in, float* out, float alpha, int n) {
+  relu<<<(n + 255) / 256, 256>>>(in, out, alpha, n);
+})");
+  check_finding(reply, "out-of-bounds", "The smaller cases passed");
+}
+
 /// A right answer to lesson 02 whose first kernel counts its blocks. The rest of `solve` uses that count.
 std::string with_counted_blocks(const std::string& rest) {
   return R"(#include <cassert>

@@ -13,9 +13,13 @@ namespace {
 /// What a block's turn costs if it ends in polling. It takes about as long as this many instructions.
 constexpr uint64_t cost_of_polling = 256;
 
-/// How many more blocks run of the first launch that is cut short, and of any later one.
-constexpr uint64_t sampled_blocks = 64;
-constexpr uint64_t later_sampled_blocks = 1;
+/// The most blocks that run after the first, of the first launch that is cut short. Of a later one, only
+/// the last block does.
+constexpr uint64_t most_sampled_blocks = 64;
+
+/// They have what is left of the budget divided by this. Long blocks are then fewer, and still reach all over
+/// the grid, where 64 of them would spend the budget at its far end.
+constexpr uint64_t sample_budget_divisor = 4;
 
 /// The launches after one that was cut short have the budget divided by this, all together.
 constexpr uint64_t later_budget_divisor = 32;
@@ -60,8 +64,11 @@ void Grid::cut_short_if_too_long() {
   const uint64_t left = clusters_ - 1;
   const uint64_t per_block = std::max<uint64_t>(1, device_.instructions - instructions_at_start_);
   const uint64_t affordable = (budget.renewed_at + budget.limit - device_.instructions) / per_block;
-  const uint64_t samples = budget.has_skipped_blocks ? later_sampled_blocks : sampled_blocks;
-  if (left <= (budget.has_skipped_blocks ? samples : std::max(affordable, samples))) return;
+  if (left <= (budget.has_skipped_blocks ? 1 : std::max(affordable, most_sampled_blocks))) return;
+  const uint64_t samples =
+      budget.has_skipped_blocks
+          ? 1
+          : std::clamp<uint64_t>(affordable / sample_budget_divisor, 1, most_sampled_blocks);
   for (uint64_t sample = 0; sample < samples && !device_.is_over_budget(); ++sample) {
     const uint64_t number = left - left / samples * sample;
     if (number == schedule_.block_at(0)) continue;  // It has run.
