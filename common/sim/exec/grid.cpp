@@ -18,7 +18,8 @@ constexpr uint64_t cost_of_polling = 256;
 constexpr uint64_t most_sampled_blocks = 64;
 
 /// They have what is left of the budget divided by this. Long blocks are then fewer, and still reach all over
-/// the grid, where 64 of them would spend the budget at its far end.
+/// the grid, where 64 of them would spend the budget at its far end. The whole budget would give more
+/// samples, but they run on one core, and would be the longest part of a check.
 constexpr uint64_t sample_budget_divisor = 4;
 
 /// The launches after one that was cut short have the budget divided by this, all together.
